@@ -1,0 +1,11 @@
+//! What the benchmarks in `src/bin` share: timing, peers, an allocation meter and the table of ratios.
+
+mod memory;
+mod peer;
+mod table;
+mod timing;
+
+pub use memory::{Meter, peak_bytes};
+pub use peer::{peer_rows, peer_times};
+pub use table::{Target, heading, row};
+pub use timing::{fastest_ns, median_ns};

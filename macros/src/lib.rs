@@ -1,0 +1,1 @@
+//! The procedural macros of `constune`, which re-exports and documents them.

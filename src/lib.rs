@@ -1,0 +1,19 @@
+//! A compile-time toolkit for people who write compute kernels.
+
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+pub mod hash;
+pub mod rules;
+pub mod scalar;
+pub mod seq;
+pub mod tensor;
+#[cfg(feature = "tune")]
+pub mod tune;
+pub mod xorwow;
+
+pub use hash::Hash128;

@@ -1,0 +1,1 @@
+//! Sequences of integers, as types.
