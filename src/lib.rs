@@ -17,3 +17,16 @@ pub mod tune;
 pub mod xorwow;
 
 pub use hash::Hash128;
+
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($page:ident)*) => {$(
+            #[doc = include_str!(concat!("../docs/", stringify!($page), ".md"))]
+            mod $page {}
+        )*};
+    }
+
+    pages!(spaces specialize xorwow hashing tensors tuning search store);
+}
