@@ -17,6 +17,7 @@ pub mod tune;
 pub mod xorwow;
 
 pub use hash::Hash128;
+pub use xorwow::Xorwow;
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

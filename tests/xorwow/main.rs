@@ -1,0 +1,6 @@
+//! The XORWOW generator, through its public API.
+
+mod common;
+mod streams;
+#[path = "../support/tsv.rs"]
+mod tsv;
