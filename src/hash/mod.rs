@@ -1,7 +1,38 @@
 //! PyTorch's lazy-tensor hash, in `const fn`.
+//!
+//! [`mhash!`](crate::mhash) makes a key from several values, [`LazyHash`] hashes one value and
+//! [`data_hash`] hashes bytes. Each result equals libtorch's, on every platform and in every release
+//! of this crate.
+//!
+//! ```
+//! use constune::{Hash128, mhash};
+//!
+//! const KEY: Hash128 = mhash!("conv", 3_i64, true);
+//! assert_eq!(KEY, mhash!(String::from("conv"), 3_i64, true));
+//! ```
+//!
+//! The hash is not for untrusted input: it has no secret, and collisions are easy to construct.
 
+mod containers;
 mod hash128;
+mod lazy_hash;
+mod mhash;
 mod mixers;
+mod primitives;
+mod reducer;
 
-pub use hash128::Hash128;
-pub use mixers::{data_hash, hash_block};
+pub use containers::{Bits, container_hash};
+pub use hash128::{Hash128, ParseHashError, std_hash_combine};
+pub use lazy_hash::LazyHash;
+pub use mixers::{data_hash, hash_block, std_data_hash, string_hash};
+pub use reducer::{HashReducer, ReducingHasher};
+
+pub(crate) use containers::{ABSENT, EMPTY_LIST};
+pub(crate) use mhash::{Arg, const_hash};
+pub(crate) use mixers::DataHasher;
+
+/// What `mhash!` expands to. Not public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::mhash::{Arg, AtRunTime, Literal, combine_arguments, is_unsuffixed_number};
+}
