@@ -16,7 +16,8 @@ pub mod tensor;
 pub mod tune;
 pub mod xorwow;
 
-pub use hash::Hash128;
+pub use hash::{Hash128, LazyHash};
+pub use scalar::Scalar;
 pub use xorwow::Xorwow;
 
 /// Compiles and runs the examples in the manual.

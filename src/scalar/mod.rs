@@ -1,1 +1,37 @@
-//! Scalars and dtypes.
+//! Scalars and dtypes: MindSpore's immediates, with PyTorch's hash.
+//!
+//! An [`Imm<T>`] is one number or bool whose type is known at compile time, and a [`Scalar`] is any
+//! of the eleven. [`SpecialScalars`] decides which of them a kernel is compiled for.
+//!
+//! ```
+//! use constune::scalar::{DType, Int8Imm, Scalar};
+//!
+//! const _: () = assert!(Int8Imm::new(1).is_one());
+//!
+//! let alpha = Scalar::from(0.5_f32);
+//! assert_eq!(alpha.dtype(), DType::F32);
+//! assert_eq!(alpha.to_string().parse(), Ok(alpha));
+//! ```
+//!
+//! Two parts of MindSpore are deliberately not reproduced. Its `ToString` drops digits, so `Display`
+//! writes text that reads back exactly. Its `hash` depends on the C++ library and disagrees with its
+//! `==`, so `Hash` and `Eq` both go by kind and bits.
+
+mod any;
+mod dtype;
+mod dump;
+mod imm;
+mod parse;
+mod special;
+mod text;
+
+pub use any::Scalar;
+pub use dtype::{DType, Element, ParseDTypeError};
+pub use dump::AbstractScalar;
+pub use imm::{
+    BoolImm, Fp32Imm, Fp64Imm, Imm, Int8Imm, Int16Imm, Int32Imm, Int64Imm, Primitive, UInt8Imm,
+    UInt16Imm, UInt32Imm, UInt64Imm,
+};
+pub use parse::ParseScalarError;
+pub use special::SpecialScalars;
+pub use text::Text;
