@@ -1,1 +1,43 @@
 //! Sequences of integers, as types.
+//!
+//! A sequence is a finite, non-empty list of distinct integers in `i64::MIN..=u64::MAX`, in the
+//! order of its definition. The types are zero-sized and nest freely. Every query is a `const fn`
+//! that works by arithmetic, so a span of a billion values costs no more than a span of two.
+//!
+//! ```
+//! use constune::{Join, Multiplied, SeqExt, Sequence, Span, seq};
+//!
+//! type KMult = Join<Sequence<1>, Multiplied<Span<1, 8>, 4>>;
+//!
+//! const _: () = assert!(KMult::LEN == 9 && seq::contains::<KMult>(12));
+//! const ALL: [i128; 9] = seq::to_array::<KMult, 9>();
+//! assert_eq!(ALL, [1, 4, 8, 12, 16, 20, 24, 28, 32]);
+//! assert_eq!(KMult::iter::<usize>().sum::<usize>(), 145);
+//! ```
+//!
+//! A bad sequence is a compile error where it is used: under `cargo check` in a rule or a `const`,
+//! and under `cargo build` in a function body.
+//!
+//! ```compile_fail,E0080
+//! use constune::{SeqExt, Span};
+//!
+//! Span::<8, 1>::iter::<usize>();
+//! ```
+
+mod fault;
+mod iter;
+mod message;
+mod overlap;
+mod query;
+mod runs;
+mod types;
+mod values;
+
+pub use iter::{Integer, Iter};
+pub use query::{SeqExt, contains, get, next, position, to_array};
+pub use types::{Join, Multiplied, Seq, Sequence, Span, TwoPowersSpan};
+pub use values::Values;
+
+pub(crate) use iter::sealed::{Bounds, Sealed as Bounded};
+pub(crate) use message::Message;
+pub(crate) use runs::Run;

@@ -1,0 +1,70 @@
+//! What can be wrong with a sequence.
+
+use super::Message;
+use super::values::MAX_LIST_LEN;
+
+const RANGE: &str = " is outside i64::MIN..=u64::MAX";
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fault {
+    NoValues,
+    NoParts,
+    /// A part of a `Join` that was left at its default.
+    Omitted,
+    Repeated(i128),
+    Reversed {
+        low: i128,
+        high: i128,
+    },
+    NotPowerOfTwo(i128),
+    Overlap(i128),
+    ZeroFactor,
+    OutOfRange(i128),
+    ProductOutOfRange {
+        value: i128,
+        factor: i128,
+    },
+    TooManyValues,
+    ListTooLong(usize),
+}
+
+impl Fault {
+    pub(crate) const fn explain(self, message: Message) -> Message {
+        match self {
+            Self::NoValues => message.text("a Sequence needs at least one value"),
+            Self::NoParts | Self::Omitted => message.text("a Join needs at least one part"),
+            Self::Repeated(value) => message
+                .text("the value ")
+                .number(value)
+                .text(" is listed more than once"),
+            Self::Reversed { low, high } => message
+                .text("the span is reversed: its lower bound ")
+                .number(low)
+                .text(" is above its upper bound ")
+                .number(high),
+            Self::NotPowerOfTwo(bound) => message
+                .text("the bounds of a TwoPowersSpan must be powers of two, and ")
+                .number(bound)
+                .text(" is not"),
+            Self::Overlap(value) => message
+                .text("the parts of a Join overlap: ")
+                .number(value)
+                .text(" is in more than one"),
+            Self::ZeroFactor => message.text("the factor of Multiplied must not be 0"),
+            Self::OutOfRange(value) => message.text("the value ").number(value).text(RANGE),
+            Self::ProductOutOfRange { value, factor } => message
+                .text("the product ")
+                .number(value)
+                .text(" * ")
+                .number(factor)
+                .text(RANGE),
+            Self::TooManyValues => message.text("the sequence has more than usize::MAX values"),
+            Self::ListTooLong(len) => message
+                .text("the list has ")
+                .count(len)
+                .text(" values; a list takes at most ")
+                .count(MAX_LIST_LEN)
+                .text(": describe long runs with spans"),
+        }
+    }
+}
