@@ -8,6 +8,7 @@ extern crate alloc;
 extern crate std;
 
 pub mod hash;
+mod macros;
 pub mod rules;
 pub mod scalar;
 pub mod seq;
@@ -17,7 +18,10 @@ pub mod tune;
 pub mod xorwow;
 
 pub use hash::{Hash128, LazyHash};
+pub use macros::*;
+pub use rules::{Choice, RuleSet};
 pub use scalar::Scalar;
+pub use seq::{Join, Multiplied, Seq, SeqExt, Sequence, Span, TwoPowersSpan};
 pub use xorwow::Xorwow;
 
 /// Compiles and runs the examples in the manual.

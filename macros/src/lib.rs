@@ -1,1 +1,36 @@
 //! The procedural macros of `constune`, which re-exports and documents them.
+
+#![allow(
+    missing_docs,
+    reason = "documented where `constune` re-exports them, so that the examples run"
+)]
+
+mod choice;
+mod field_path;
+mod options;
+mod rule_set;
+mod specialize;
+mod tokens;
+
+use proc_macro::TokenStream;
+use syn::parse_macro_input;
+
+#[proc_macro_derive(RuleSet, attributes(rule, require, rule_set))]
+pub fn derive_rule_set(input: TokenStream) -> TokenStream {
+    rule_set::derive(&parse_macro_input!(input)).into()
+}
+
+#[proc_macro_derive(Choice, attributes(rule_set))]
+pub fn derive_choice(input: TokenStream) -> TokenStream {
+    choice::derive(&parse_macro_input!(input)).into()
+}
+
+#[proc_macro]
+pub fn rule_set(input: TokenStream) -> TokenStream {
+    tokens::each_item(input.into(), rule_set::declare).into()
+}
+
+#[proc_macro]
+pub fn specialize(input: TokenStream) -> TokenStream {
+    tokens::each_item(input.into(), specialize::declare).into()
+}

@@ -1,1 +1,78 @@
-//! Rule sets and their spaces.
+//! Rule sets, their spaces of valid configs, and config text.
+//!
+//! Declare a rule set with [`#[derive(RuleSet)]`](macro@crate::RuleSet) or
+//! [`rule_set!`](crate::rule_set). [`RuleSet`] ranges over the whole product of its sequences, and
+//! [`Space`] over the part that passes the constraints.
+//!
+//! ```
+//! use constune::{RuleSet, Span, TwoPowersSpan};
+//!
+//! #[derive(RuleSet, Debug, PartialEq)]
+//! #[require(mr * nr <= 64)]
+//! struct Tile {
+//!     #[rule(Span<1, 8>)]
+//!     mr: usize,
+//!     #[rule(TwoPowersSpan<8, 64>)]
+//!     nr: usize,
+//! }
+//!
+//! assert_eq!(Tile::SIZE, 32);
+//! assert_eq!(Tile::space(&()).count(), 15);
+//! assert_eq!(Tile::parse_config("nr = 16, mr = 4")?, Tile { mr: 4, nr: 16 });
+//! # Ok::<(), constune::rules::ParseError>(())
+//! ```
+
+mod axis;
+mod backtrack;
+mod checks;
+mod dispatch;
+mod error;
+mod field;
+mod fingerprint;
+mod iter;
+mod operand;
+mod plan;
+mod product;
+mod rule_set;
+mod sample;
+mod space;
+mod text;
+mod value;
+
+pub use error::{SampleError, Violation};
+pub use iter::Iter;
+pub use rule_set::RuleSet;
+pub use space::Space;
+pub use text::ParseError;
+pub use value::Choice;
+
+#[allow(unused_imports)]
+pub(crate) use field::{Field, Kind};
+
+#[allow(dead_code)]
+pub(crate) const fn fields<R: RuleSet>() -> &'static [Field] {
+    R::__FIELDS
+}
+
+/// What the macros' output calls. It is no part of the public API, and changes in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use core::default::Default;
+    pub use core::ops::FnMut;
+    pub use core::option::Option;
+    pub use core::primitive::{
+        bool, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, usize,
+    };
+
+    pub use super::axis::Axis;
+    pub use super::checks::{Checked, check_field, check_size};
+    pub use super::dispatch::{Node, NotRuleSet, Parameter, bind, check_combinations};
+    pub use super::field::{Constraint, Field};
+    pub use super::iter::Cursor;
+    pub use super::operand::{Operands, Unchecked, same_type};
+    pub use super::plan::{Plan, PlanStorage};
+    pub use super::product::first_bits;
+    pub use super::value::{field_type, type_of};
+    pub use super::{Choice, RuleSet};
+    pub use crate::seq::Seq;
+}

@@ -1,0 +1,150 @@
+//! Rewrites the operators of a constraint: arithmetic is checked in every build profile, and some
+//! everyday calls that stable Rust refuses in a `const` are written out.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    BinOp, Expr, ExprBinary, ExprMethodCall, GenericArgument, Item, RangeLimits, Type, UnOp,
+};
+
+use super::mentions::is_field;
+use super::model::Rule;
+use crate::tokens::ends;
+
+pub struct Operators<'a> {
+    /// The constraint, for the panic message.
+    pub text: &'a str,
+    pub is_const: bool,
+    pub rules: &'a [Rule],
+}
+
+impl VisitMut for Operators<'_> {
+    fn visit_expr_mut(&mut self, expression: &mut Expr) {
+        visit_mut::visit_expr_mut(self, expression);
+        let rewritten = match &*expression {
+            Expr::Binary(binary) => self.arithmetic(binary).or_else(|| self.equality(binary)),
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Neg(_)) && !is_literal(&unary.expr) => {
+                let (operator, operand) = (&unary.op, without_parentheses(&unary.expr));
+                let check = self.check('~', &quote!(&__a, &__a));
+                Some(quote!(match (#operand,) { (__a,) => { #check #operator __a } }))
+            }
+            Expr::MethodCall(call) if self.is_const => const_method(call),
+            _ => None,
+        };
+        if let Some(rewritten) = rewritten {
+            *expression = Expr::Verbatim(quote!((#rewritten)));
+        }
+    }
+
+    // rustc evaluates what is in these by itself, with checks, or they are functions in their own right.
+
+    fn visit_type_mut(&mut self, _: &mut Type) {}
+
+    fn visit_generic_argument_mut(&mut self, _: &mut GenericArgument) {}
+
+    fn visit_item_mut(&mut self, _: &mut Item) {}
+}
+
+impl Operators<'_> {
+    fn check(&self, operator: char, operands: &TokenStream) -> TokenStream {
+        let text = self.text;
+        let fallback = (!self.is_const).then(|| {
+            quote!(
+                use __constune::Unchecked as _;
+            )
+        });
+        quote!(#fallback __constune::Operands(#operands).check::<#operator>(#text);)
+    }
+
+    fn arithmetic(&self, binary: &ExprBinary) -> Option<TokenStream> {
+        let (code, assigns) = match binary.op {
+            BinOp::Add(_) => ('+', false),
+            BinOp::Sub(_) => ('-', false),
+            BinOp::Mul(_) => ('*', false),
+            BinOp::Div(_) | BinOp::Rem(_) => ('/', false),
+            BinOp::Shl(_) | BinOp::Shr(_) => ('<', false),
+            BinOp::AddAssign(_) => ('+', true),
+            BinOp::SubAssign(_) => ('-', true),
+            BinOp::MulAssign(_) => ('*', true),
+            BinOp::DivAssign(_) | BinOp::RemAssign(_) => ('/', true),
+            BinOp::ShlAssign(_) | BinOp::ShrAssign(_) => ('<', true),
+            _ => return None,
+        };
+        let (operator, left, right) = (
+            &binary.op,
+            without_parentheses(&binary.left),
+            without_parentheses(&binary.right),
+        );
+        let (a, b) = (
+            quote_spanned!(ends(left).0=> __a),
+            quote_spanned!(ends(right).1=> __b),
+        );
+        Some(if assigns {
+            let check = self.check(code, &quote!(&*__a, &__b));
+            quote!(match (#right, &mut #left) { (__b, __a) => { #check *#a #operator #b } })
+        } else {
+            let check = self.check(code, &quote!(&__a, &__b));
+            quote!(match (#left, #right) { (__a, __b) => { #check #a #operator #b } })
+        })
+    }
+
+    /// `PartialEq` is not const, so a field that may be an enum is compared by its discriminant.
+    fn equality(&self, binary: &ExprBinary) -> Option<TokenStream> {
+        let (operator, left, right) = (
+            &binary.op,
+            without_parentheses(&binary.left),
+            without_parentheses(&binary.right),
+        );
+        let may_be_enum = (is_field(self.rules, left) || is_field(self.rules, right))
+            && !is_literal(left)
+            && !is_literal(right);
+        (matches!(operator, BinOp::Eq(_) | BinOp::Ne(_)) && may_be_enum).then(|| {
+            quote!(match __constune::same_type(#left, #right) {
+                (__a, __b) => (__a as __constune::i128) #operator (__b as __constune::i128),
+            })
+        })
+    }
+}
+
+/// `a.min(b)`, `a.max(b)` and `(a..b).contains(&c)`.
+fn const_method(call: &ExprMethodCall) -> Option<TokenStream> {
+    let argument = without_parentheses(call.args.first().filter(|_| call.args.len() == 1)?);
+    let receiver = without_parentheses(&call.receiver);
+    let beats = match call.method.to_string().as_str() {
+        "min" => quote!(<),
+        "max" => quote!(>),
+        "contains" => return range_contains(receiver, argument),
+        _ => return None,
+    };
+    // The second test drops a NaN, as the methods of the floats do.
+    Some(quote!(match __constune::same_type(#receiver, #argument) {
+        (__a, __b) => if __b #beats __a || __a != __a { __b } else { __a },
+    }))
+}
+
+fn range_contains(range: &Expr, value: &Expr) -> Option<TokenStream> {
+    let (Expr::Range(range), Expr::Reference(value)) = (range, value) else {
+        return None;
+    };
+    let below = if let RangeLimits::Closed(_) = range.limits {
+        quote!(<=)
+    } else {
+        quote!(<)
+    };
+    let (value, start, end) = (&value.expr, range.start.iter(), range.end.iter());
+    Some(quote!(match (#value,) { (__a,) => true #(&& (#start) <= __a)* #(&& __a #below (#end))* }))
+}
+
+fn is_literal(expression: &Expr) -> bool {
+    matches!(without_parentheses(expression), Expr::Lit(_))
+}
+
+/// The user's parentheses would draw a warning where the rewritten code no longer needs them.
+pub fn without_parentheses(expression: &Expr) -> &Expr {
+    match expression {
+        Expr::Paren(inner) => without_parentheses(&inner.expr),
+        Expr::Group(inner) => without_parentheses(&inner.expr),
+        _ => expression,
+    }
+}

@@ -1,0 +1,152 @@
+//! Puts const parameters in the place of the fields in the kernel's expression.
+//!
+//! Stable Rust cannot compute a const argument from a const parameter. So an expression of one field
+//! is computed where that field's value is still concrete, and passed down as a parameter of its own.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Expr, GenericArgument, Stmt, Type, TypeArray, parse_quote};
+
+use super::parse::Parameter;
+use crate::field_path::FieldPath;
+use crate::tokens::{Errors, ends};
+
+/// A const argument that is an expression of one field, such as `{ nr / 8 }`.
+pub struct Derived {
+    pub parameter: usize,
+    /// Over the name that [`field_name`] gives.
+    pub expression: Expr,
+    pub of_type: TokenStream,
+    pub is_bool: bool,
+}
+
+pub fn field_name(parameter: usize, span: Span) -> Ident {
+    format_ident!("__FIELD_{parameter}", span = span)
+}
+
+pub fn derived_name(index: usize, span: Span) -> Ident {
+    format_ident!("__DERIVED_{index}", span = span)
+}
+
+pub fn substitute(
+    kernel: &mut Expr,
+    parameters: &[Parameter],
+    errors: &mut Errors,
+) -> Vec<Derived> {
+    let mut substitution = Substitution {
+        parameters,
+        errors,
+        derived: Vec::new(),
+        mentioned: Vec::new(),
+    };
+    substitution.visit_expr_mut(kernel);
+    substitution.derived
+}
+
+struct Substitution<'a> {
+    parameters: &'a [Parameter],
+    errors: &'a mut Errors,
+    derived: Vec<Derived>,
+    mentioned: Vec<usize>,
+}
+
+impl Substitution<'_> {
+    /// The const parameter for a path that is a listed field.
+    fn rename(&mut self, path: Option<FieldPath>) -> Option<Ident> {
+        let path = path?;
+        let index = self
+            .parameters
+            .iter()
+            .position(|parameter| parameter.path == path)?;
+        self.mentioned.push(index);
+        Some(field_name(index, ends(&path).0))
+    }
+
+    fn const_argument(&mut self, argument: &mut Expr) {
+        let written = argument.to_token_stream();
+        let earlier = self.mentioned.len();
+        self.visit_expr_mut(argument);
+        let (mentioned, expression) = (&self.mentioned[earlier..], innermost(argument).clone());
+        let Some(&parameter) = mentioned.first() else {
+            return;
+        };
+        if let Some(&other) = mentioned.iter().find(|&&other| other != parameter) {
+            let (a, b) = (
+                &self.parameters[parameter].path,
+                &self.parameters[other].path,
+            );
+            let message = format!(
+                "on stable Rust a const argument can depend on one field, but this one uses `{a}` and `{b}`; \
+                 pass both, and combine them inside the kernel"
+            );
+            return self.errors.add(written, message);
+        }
+        if let Expr::Path(_) = expression {
+            *argument = parse_quote!({ #expression });
+            return;
+        }
+        let primitive = &self.parameters[parameter].primitive;
+        let (of_type, is_bool) = match &expression {
+            Expr::Cast(cast) => (
+                cast.ty.to_token_stream(),
+                matches!(&*cast.ty, Type::Path(to) if to.path.is_ident("bool")),
+            ),
+            Expr::Binary(binary) if gives_bool(&binary.op) => (quote!(__constune::bool), true),
+            _ => (quote!(__constune::#primitive), primitive == "bool"),
+        };
+        let name = derived_name(self.derived.len(), ends(&written).0);
+        *argument = parse_quote!({ #name });
+        self.derived.push(Derived {
+            parameter,
+            expression,
+            of_type,
+            is_bool,
+        });
+    }
+}
+
+impl VisitMut for Substitution<'_> {
+    fn visit_expr_mut(&mut self, expression: &mut Expr) {
+        match self.rename(FieldPath::from_expression(expression)) {
+            Some(name) => *expression = parse_quote!(#name),
+            None => visit_mut::visit_expr_mut(self, expression),
+        }
+    }
+
+    fn visit_generic_argument_mut(&mut self, argument: &mut GenericArgument) {
+        if let GenericArgument::Const(expression) = argument {
+            return self.const_argument(expression);
+        }
+        // A lone name parses as a type.
+        match self.rename(syn::parse2(argument.to_token_stream()).ok()) {
+            Some(name) => *argument = parse_quote!({ #name }),
+            None => visit_mut::visit_generic_argument_mut(self, argument),
+        }
+    }
+
+    fn visit_type_array_mut(&mut self, array: &mut TypeArray) {
+        self.visit_type_mut(&mut array.elem);
+        self.const_argument(&mut array.len);
+    }
+}
+
+/// The expression inside any braces and parentheses.
+fn innermost(expression: &Expr) -> &Expr {
+    match expression {
+        Expr::Paren(inner) => innermost(&inner.expr),
+        Expr::Group(inner) => innermost(&inner.expr),
+        Expr::Block(block) if let [Stmt::Expr(inner, None)] = &block.block.stmts[..] => {
+            innermost(inner)
+        }
+        _ => expression,
+    }
+}
+
+fn gives_bool(operator: &BinOp) -> bool {
+    use BinOp::{And, Eq, Ge, Gt, Le, Lt, Ne, Or};
+    matches!(
+        operator,
+        Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_) | And(_) | Or(_)
+    )
+}

@@ -1,0 +1,160 @@
+//! The procedural macros, documented here so that their examples can use this crate.
+
+/// Lets an enum be a tuned field. Its variants must have no fields, and it must be `Copy`.
+///
+/// `#[rule]` tries the variants in the order of their definition. Config text names them, and
+/// [`specialize!`](crate::specialize) passes their discriminants.
+///
+/// ```
+/// use constune::{Choice, RuleSet};
+///
+/// #[derive(Choice, Clone, Copy, Debug, PartialEq)]
+/// enum Layout {
+///     Row,
+///     Column,
+/// }
+///
+/// #[derive(RuleSet)]
+/// struct Transfer {
+///     #[rule]
+///     layout: Layout,
+/// }
+///
+/// assert_eq!(Transfer::parse_config("layout=column")?.layout, Layout::Column);
+/// # Ok::<(), constune::rules::ParseError>(())
+/// ```
+///
+/// If this crate is known by another path, add `#[rule_set(crate = path)]`.
+pub use constune_macros::Choice;
+
+/// Declares a tuning space on a struct, and implements [`RuleSet`](trait@crate::RuleSet) for it.
+///
+/// ```
+/// use constune::{RuleSet, Sequence, Span, TwoPowersSpan};
+///
+/// struct Problem {
+///     k: usize,
+/// }
+///
+/// #[derive(RuleSet)]
+/// #[rule_set(context = Problem)]
+/// #[require(mr * nr <= 256)]
+/// #[require(kc <= context.k)]
+/// struct Tile {
+///     #[rule(Span<1, 8>)]
+///     mr: usize,
+///     #[rule(TwoPowersSpan<8, 64>)]
+///     nr: usize,
+///     #[rule(Sequence<64, 128, 256>)]
+///     kc: usize,
+///     #[rule]
+///     pack: bool,
+///     #[rule(skip)]
+///     note: u32,
+/// }
+///
+/// assert_eq!(Tile::SIZE, 192);
+/// assert_eq!(Tile::space(&Problem { k: 200 }).count(), 112);
+/// ```
+///
+/// | attribute | on | meaning |
+/// |---|---|---|
+/// | `#[rule(S)]` | an integer of up to 64 bits | takes the values of the [sequence](crate::seq) `S` |
+/// | `#[rule]` | a `bool` or a [`Choice`](macro@crate::Choice) | takes every value; `#[rule(S)]` picks some by number |
+/// | `#[rule(skip)]` | any field | is not tuned, and starts as its `Default` |
+/// | `#[require(condition)]` | the struct | a constraint over the fields, which must be const-evaluable unless it uses `context` |
+/// | `#[require(condition, runtime)]` | the struct | one that need not be, and so cannot prune kernels |
+/// | `#[rule_set(context = Type)]` | the struct | constraints see a `&Type` as `context` |
+/// | `#[rule_set(crate = path)]` | the struct | where this crate is, if not at `::constune` |
+///
+/// A constraint may be tested on any point of the product, so it must guard itself with `&&` or `||`.
+/// An operator in it that overflows or divides by zero panics with its text, in release builds too.
+pub use constune_macros::RuleSet;
+
+/// Declares a [`RuleSet`](trait@crate::RuleSet) apart from its struct: a second one, or one for a
+/// struct of another crate.
+///
+/// ```
+/// use constune::{RuleSet, Sequence, Span, rule_set};
+///
+/// #[derive(Default)]
+/// struct Launch {
+///     block: (u32, u32),
+///     shared: bool,
+///     stream: u64,
+/// }
+///
+/// rule_set! {
+///     #[require(block.0 * block.1 <= 128)]
+///     struct Small for Launch {
+///         block.0: Sequence<32, 64>,
+///         block.1: Span<1, 4>,
+///         shared,
+///         ..Launch::default()
+///     }
+/// }
+///
+/// assert_eq!(Small::space(&()).count(), 12);
+/// assert_eq!(Small::display_config(&Small::begin()).to_string(), "block.0=32,block.1=1,shared=false");
+/// ```
+///
+/// It takes the attributes of [the derive](macro@crate::RuleSet), and `#[cfg]` on a field. A field
+/// without a sequence takes every value. `..base` supplies the fields that are not listed, and nothing
+/// else: **no constraint of the struct's own rule set is inherited**.
+pub use constune_macros::rule_set;
+
+/// Writes a function from a run-time config to the const-generic kernel that was compiled for it.
+///
+/// ```
+/// use constune::{RuleSet, Span, TwoPowersSpan, specialize};
+///
+/// #[derive(RuleSet)]
+/// #[require(rows * width <= 32)]
+/// struct Tile {
+///     #[rule(Span<1, 4>)]
+///     rows: usize,
+///     #[rule(TwoPowersSpan<8, 32>)]
+///     width: usize,
+/// }
+///
+/// fn registers<const ROWS: usize, const VECTORS: usize>() -> usize {
+///     const { assert!(ROWS * VECTORS <= 4) };
+///     ROWS * VECTORS
+/// }
+///
+/// specialize! {
+///     fn kernel_for(Tile { rows: usize, width: usize }) -> fn() -> usize = registers::<rows, { width / 8 }>;
+/// }
+///
+/// assert_eq!(kernel_for(&Tile { rows: 2, width: 16 }).map(|kernel| kernel()), Some(4));
+/// assert!(kernel_for(&Tile { rows: 3, width: 16 }).is_none());
+/// ```
+///
+/// Each listed field becomes a const parameter of the given type: an integer, or `bool`. An enum gives
+/// its discriminant. Only the combinations that pass the const constraints over the listed fields are
+/// instantiated; for any other the function returns `None`.
+///
+/// The function may have attributes, a visibility, type and const parameters and a `where` clause. A
+/// const argument may be an expression of one field. It has that field's type, unless it ends in a
+/// cast or is a comparison. If this crate is known by another path, add `#[rule_set(crate = path)]`.
+///
+/// A field may have at most 64 values, and all listed fields 16,384 combinations. A constraint that
+/// panics on one of them is an error under `cargo build`:
+///
+/// ```compile_fail,E0080
+/// use constune::{RuleSet, Span, specialize};
+///
+/// #[derive(RuleSet)]
+/// #[require(side * side < 10)]
+/// struct Square {
+///     #[rule(Span<1, 16>)]
+///     side: u8,
+/// }
+///
+/// fn kernel<const SIDE: u8>() {}
+///
+/// specialize! { fn kernel_for(Square { side: u8 }) -> fn() = kernel::<side>; }
+///
+/// kernel_for(&Square::begin());
+/// ```
+pub use constune_macros::specialize;

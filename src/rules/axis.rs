@@ -1,0 +1,143 @@
+//! One field as a loop of a generated nest, with all choices made at compile time.
+
+use core::hint::black_box;
+use core::marker::PhantomData;
+
+use super::RuleSet;
+use super::field::Field;
+use super::iter::Cursor;
+use crate::seq::Run;
+
+const TABLE_LEN: usize = 256;
+
+/// LLVM unrolls a nest of constant loops completely, and then takes minutes over the result. So it
+/// sees the bound of a loop only if the loops inside it have no more points than this.
+const MOST_UNROLLED_POINTS: usize = 64;
+
+/// The cheapest way from a position to a value.
+#[derive(Clone, Copy)]
+enum Lookup {
+    Evenly { first: u64, step: u64 },
+    Doubling { first: u64 },
+    Table,
+    Description,
+}
+
+/// Field number `I` of `R`.
+#[derive(Debug)]
+pub struct Axis<R, const I: usize>(PhantomData<R>);
+
+impl<R: RuleSet, const I: usize> Axis<R, I> {
+    const FIELD: &'static Field = &R::__FIELDS[I];
+    const LEN: u64 = Self::FIELD.values.len() as u64;
+    const LOOKUP: Lookup = lookup(Self::FIELD);
+    const TABLE: &'static [u64; TABLE_LEN] = &table(Self::FIELD);
+    const UNROLLS: bool = unrolls(R::__FIELDS, I);
+    /// Whether the field has one value, and so needs no loop.
+    pub const FIXED: bool = Self::LEN == 1;
+
+    /// The number of values, hidden from the optimiser if need be.
+    #[inline(always)]
+    pub fn bound() -> u64 {
+        if Self::UNROLLS {
+            Self::LEN
+        } else {
+            black_box(Self::LEN).min(Self::LEN)
+        }
+    }
+
+    /// The value at a position below the length.
+    #[inline(always)]
+    pub fn bits_at(position: u64) -> u64 {
+        match Self::LOOKUP {
+            Lookup::Evenly { first, step } => first.wrapping_add(position.wrapping_mul(step)),
+            Lookup::Doubling { first } => first << position,
+            Lookup::Table => Self::TABLE[position as usize % TABLE_LEN],
+            Lookup::Description => Self::FIELD.bits_at(position as usize),
+        }
+    }
+
+    /// Gives the field its next value, if it has one left.
+    #[inline(always)]
+    pub fn advance(cursor: &mut Cursor<R>) -> bool {
+        let position = &mut cursor.positions.as_mut()[I];
+        if Self::FIXED || *position >= Self::LEN {
+            return false;
+        }
+        cursor.bits.as_mut()[I] = Self::bits_at(*position);
+        *position += 1;
+        true
+    }
+
+    /// Makes the first value the next one.
+    #[inline(always)]
+    pub fn rewind(cursor: &mut Cursor<R>) {
+        if !Self::FIXED {
+            cursor.positions.as_mut()[I] = 0;
+        }
+    }
+
+    /// Steps to the next value, and tells whether it wrapped.
+    #[inline(always)]
+    pub fn step(bits: &mut u64) -> bool {
+        let position = match Self::LOOKUP {
+            Lookup::Evenly { first, step } if step > 0 && step <= i64::MAX as u64 => {
+                let offset = bits.wrapping_sub(first);
+                offset.is_multiple_of(step).then(|| offset / step)
+            }
+            _ if Self::LEN <= 16 => {
+                (0..Self::LEN).find(|&position| Self::bits_at(position) == *bits)
+            }
+            _ => Self::FIELD
+                .position_of(*bits)
+                .map(|position| position as u64),
+        };
+        let next = position
+            .filter(|&position| position < Self::LEN - 1)
+            .map(|position| position + 1);
+        *bits = Self::bits_at(next.unwrap_or(0));
+        next.is_none()
+    }
+}
+
+const fn lookup(field: &Field) -> Lookup {
+    let Run {
+        first,
+        step,
+        len: evenly_spaced,
+    } = field.values.run_from(0);
+    let len = field.values.len();
+    let mut doubling = 1;
+    while doubling < len && field.values.at(doubling) == 2 * field.values.at(doubling - 1) {
+        doubling += 1;
+    }
+    if evenly_spaced == len {
+        Lookup::Evenly {
+            first: first as u64,
+            step: step as u64,
+        }
+    } else if doubling == len {
+        Lookup::Doubling {
+            first: first as u64,
+        }
+    } else if len <= TABLE_LEN {
+        Lookup::Table
+    } else {
+        Lookup::Description
+    }
+}
+
+const fn table(field: &Field) -> [u64; TABLE_LEN] {
+    let (mut table, mut i) = ([0; TABLE_LEN], 0);
+    while i < TABLE_LEN && i < field.values.len() {
+        table[i] = field.bits_at(i);
+        i += 1;
+    }
+    table
+}
+
+const fn unrolls(fields: &[Field], index: usize) -> bool {
+    let inner_points = super::product::size(fields.split_at(index).0);
+    fields[index].values.len() == 1
+        || matches!(inner_points, Ok(points) if points <= MOST_UNROLLED_POINTS as u128)
+}

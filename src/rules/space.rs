@@ -1,0 +1,163 @@
+//! The valid part of a rule set.
+
+use core::fmt;
+
+use super::iter::Cursor;
+use super::{Iter, RuleSet, SampleError, Violation, product, sample};
+
+/// The configs of `R` that pass every constraint under one context, from [`RuleSet::space`].
+///
+/// Nothing here allocates. Each constraint is tested as soon as its fields have values, and fields
+/// that no constraint ties together are counted and sampled independently.
+///
+/// ```
+/// use constune::{RuleSet, Span};
+///
+/// #[derive(RuleSet, Debug, PartialEq)]
+/// #[rule_set(context = u32)]
+/// #[require(rows * columns == *context)]
+/// struct Grid {
+///     #[rule(Span<1, 8>)]
+///     rows: u32,
+///     #[rule(Span<1, 8>)]
+///     columns: u32,
+/// }
+///
+/// let space = Grid::space(&12);
+/// assert_eq!(space.count(), 4);
+/// assert_eq!(space.iter().next(), Some(Grid { rows: 6, columns: 2 }));
+/// assert!(space.contains(&space.sample(|| fastrand::u64(..))?));
+///
+/// let violation = space.check(&Grid { rows: 5, columns: 2 }).unwrap_err();
+/// assert_eq!(violation.constraint(), Some("rows * columns == *context"));
+/// # Ok::<(), constune::rules::SampleError>(())
+/// ```
+///
+/// # Panics
+///
+/// Every method panics if a constraint does, as on overflow or division by zero.
+#[must_use]
+pub struct Space<'a, R: RuleSet> {
+    context: &'a R::Context,
+}
+
+impl<'a, R: RuleSet> Space<'a, R> {
+    pub(super) fn new(context: &'a R::Context) -> Self {
+        Self { context }
+    }
+
+    pub(super) fn context(self) -> &'a R::Context {
+        self.context
+    }
+
+    /// Tests a constraint, given by its number.
+    pub(super) fn holds(self) -> impl Fn(usize, &[u64]) -> bool {
+        move |constraint, bits| R::__holds(constraint, bits, self.context)
+    }
+
+    /// The valid configs in the order of the product: the first field changes fastest.
+    #[inline(always)]
+    pub fn iter(&self) -> Iter<'a, R> {
+        Iter::new(*self)
+    }
+
+    /// The number of valid configs.
+    ///
+    /// It visits the valid points of each group of tied fields once, and has no limit of work.
+    #[must_use]
+    pub fn count(&self) -> u128 {
+        Cursor::<R>::new()
+            .backtracker(&self.holds())
+            .count_all(R::__PRUNING_ORDER)
+    }
+
+    /// Whether `config` is valid.
+    #[doc(alias = "IsValid")]
+    #[must_use]
+    pub fn contains(&self, config: &R::Config) -> bool {
+        self.check(config).is_ok()
+    }
+
+    /// Like [`contains`](Self::contains), but says why not.
+    ///
+    /// # Errors
+    ///
+    /// The first field whose value is not in its rule, or else the first constraint that fails.
+    pub fn check(&self, config: &R::Config) -> Result<(), Violation> {
+        let bits = R::__read(config);
+        if let Some((field, value)) = product::stray(R::__FIELDS, bits.as_ref()) {
+            return Err(Violation::of_rule(field, value));
+        }
+        match (0..R::__CONSTRAINTS.len()).find(|&i| !R::__holds(i, bits.as_ref(), self.context)) {
+            Some(i) => Err(Violation::of_constraint(R::__CONSTRAINTS[i].text)),
+            None => Ok(()),
+        }
+    }
+
+    /// A valid config, each with the same probability, given a source of uniform 64-bit numbers.
+    ///
+    /// The same numbers give the same config within one release.
+    ///
+    /// # Errors
+    ///
+    /// [`SampleError::Empty`] if no config is valid, and [`SampleError::GaveUp`] if neither a config
+    /// nor that proof was found within the limit of work.
+    pub fn sample(&self, mut random: impl FnMut() -> u64) -> Result<R::Config, SampleError> {
+        let mut cursor = Cursor::<R>::new();
+        sample::sample(
+            &mut cursor.backtracker(&self.holds()),
+            R::__PRUNING_ORDER,
+            &mut random,
+        )?;
+        Ok(R::__build(&cursor.bits))
+    }
+
+    /// The indices of all valid configs, ascending, unless there are more than `most` or they take
+    /// too much work to find.
+    #[cfg(feature = "tune")]
+    #[allow(dead_code)]
+    pub(crate) fn indices_within(&self, most: usize) -> Option<alloc::vec::Vec<u128>> {
+        let (mut cursor, holds) = (Cursor::<R>::new(), self.holds());
+        let mut backtracker = cursor.backtracker(&holds);
+        backtracker.work = sample::WORK_LIMIT;
+        backtracker.list(R::__PRUNING_ORDER, most)
+    }
+}
+
+impl<R: RuleSet> Clone for Space<'_, R> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<R: RuleSet> Copy for Space<'_, R> {}
+
+impl<R: RuleSet> fmt::Debug for Space<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut space = f.debug_struct("Space");
+        for field in R::__FIELDS {
+            space.field(field.name, &format_args!("[{}]", field.show_values()));
+        }
+        space.finish_non_exhaustive()
+    }
+}
+
+impl<'a, R: RuleSet> IntoIterator for Space<'a, R> {
+    type Item = R::Config;
+    type IntoIter = Iter<'a, R>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Iter<'a, R> {
+        self.iter()
+    }
+}
+
+impl<'a, R: RuleSet> IntoIterator for &Space<'a, R> {
+    type Item = R::Config;
+    type IntoIter = Iter<'a, R>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Iter<'a, R> {
+        self.iter()
+    }
+}

@@ -1,0 +1,171 @@
+//! The types that a field may have, and their conversion to and from 64 bits.
+//!
+//! The library handles a config as one `u64` for each field: the low bits of its integer value or
+//! discriminant. That keeps nearly all of it free of generics.
+
+use core::mem::transmute_copy;
+
+use super::field::Kind;
+use crate::seq::{Bounded, Values};
+
+/// A type with a few named values, all of which `#[rule]` tries: `bool`, or an enum with
+/// [`#[derive(Choice)]`](macro@crate::Choice). Only the derive can implement it.
+pub trait Choice: Copy + 'static {
+    #[doc(hidden)]
+    const __NAME: &'static str;
+    #[doc(hidden)]
+    const __VARIANTS: &'static [Self];
+    #[doc(hidden)]
+    const __VARIANT_NAMES: &'static [&'static str];
+    #[doc(hidden)]
+    const __DISCRIMINANTS: &'static [i128];
+    #[doc(hidden)]
+    fn __bits(self) -> u64;
+}
+
+impl Choice for bool {
+    const __NAME: &'static str = "bool";
+    const __VARIANTS: &'static [Self] = &[false, true];
+    const __VARIANT_NAMES: &'static [&'static str] = &["false", "true"];
+    const __DISCRIMINANTS: &'static [i128] = &[0, 1];
+
+    #[inline]
+    fn __bits(self) -> u64 {
+        self.into()
+    }
+}
+
+/// The type of a field that has a rule.
+///
+/// # Safety
+///
+/// `VARIANTS` may be `None` only for a primitive integer of at most 64 bits.
+#[diagnostic::on_unimplemented(
+    message = "a field of type `{Self}` cannot have a rule",
+    label = "not an integer of up to 64 bits, `bool`, or an enum with `#[derive(Choice)]`",
+    note = "to leave a field untuned, mark it `#[rule(skip)]`, or in `rule_set!` do not list it"
+)]
+pub unsafe trait Value: Copy + 'static {
+    const KIND: Kind;
+    /// The variants and their discriminants.
+    const VARIANTS: Option<(&'static [Self], &'static [i128])>;
+
+    fn bits(self) -> u64;
+}
+
+#[diagnostic::do_not_recommend]
+// SAFETY: `VARIANTS` is not `None`.
+unsafe impl<T: Choice> Value for T {
+    const KIND: Kind = Kind::Choice(&Variants {
+        type_name: T::__NAME,
+        names: T::__VARIANT_NAMES,
+        discriminants: Values::list(T::__DISCRIMINANTS),
+    });
+    const VARIANTS: Option<(&'static [Self], &'static [i128])> =
+        Some((T::__VARIANTS, T::__DISCRIMINANTS));
+
+    #[inline]
+    fn bits(self) -> u64 {
+        self.__bits()
+    }
+}
+
+/// The variants of a [`Choice`], in the order of their definition.
+#[derive(Debug)]
+pub struct Variants {
+    pub(super) type_name: &'static str,
+    pub(super) names: &'static [&'static str],
+    pub(super) discriminants: Values,
+}
+
+macro_rules! integers {
+    ($($integer:ident)*) => {
+        $(
+            #[diagnostic::do_not_recommend]
+            // SAFETY: this is a primitive integer of at most 64 bits.
+            unsafe impl Value for $integer {
+                const KIND: Kind = Kind::Integer(&Self::BOUNDS);
+                const VARIANTS: Option<(&'static [Self], &'static [i128])> = None;
+
+                #[inline]
+                fn bits(self) -> u64 {
+                    self as u64
+                }
+            }
+        )*
+
+        #[test]
+        fn decoding_an_integer_equals_as() {
+            for bits in [0, 1, 0x80, 0x8000, 0x8000_0000, 0x0123_4567_89ab_cdef, 1 << 63, u64::MAX] {
+                $(assert_eq!(field_type::<$integer>().decode(bits), bits as $integer);)*
+            }
+        }
+    };
+}
+
+integers!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
+
+/// Proof that `T` is a [`Value`], with all that generated code needs of it.
+///
+/// The methods have no bounds, so an unfit type fails only where the proof is made. Those errors
+/// are identical, and rustc prints one.
+#[derive(Debug)]
+pub struct FieldType<T: 'static> {
+    pub(super) kind: Kind,
+    variants: Option<(&'static [T], &'static [i128])>,
+    bits: fn(T) -> u64,
+}
+
+/// The proof for a type that the macro can name.
+#[inline(always)]
+pub const fn field_type<T: Value>() -> FieldType<T> {
+    FieldType {
+        kind: T::KIND,
+        variants: T::VARIANTS,
+        bits: T::bits,
+    }
+}
+
+/// The proof for a field that `rule_set!` knows only by name.
+#[inline(always)]
+pub const fn type_of<C, T: Value>(_field: fn(&C) -> T) -> FieldType<T> {
+    field_type()
+}
+
+impl<T> FieldType<T> {
+    /// The bits of a value.
+    #[inline(always)]
+    pub fn encode(self, value: T) -> u64 {
+        (self.bits)(value)
+    }
+
+    /// The value of some bits. Constraints need it in a `const`, which cannot call a trait method.
+    #[inline(always)]
+    pub const fn decode(self, bits: u64) -> T {
+        // SAFETY: `T` is a `Value`, so it is `Copy`. Without variants it is a primitive integer of
+        // at most 64 bits, so each arm copies from an integer of the same size.
+        unsafe {
+            match (self.variants, size_of::<T>()) {
+                (Some((variants, numbers)), _) => {
+                    transmute_copy(&variants[variant_index(numbers, bits)])
+                }
+                (None, 1) => transmute_copy(&(bits as u8)),
+                (None, 2) => transmute_copy(&(bits as u16)),
+                (None, 4) => transmute_copy(&(bits as u32)),
+                (None, _) => transmute_copy(&bits),
+            }
+        }
+    }
+}
+
+#[inline]
+const fn variant_index(discriminants: &[i128], bits: u64) -> usize {
+    if bits < discriminants.len() as u64 && discriminants[bits as usize] == bits as i128 {
+        return bits as usize;
+    }
+    let mut i = discriminants.len() - 1;
+    while i > 0 && discriminants[i] as u64 != bits {
+        i -= 1;
+    }
+    i
+}
