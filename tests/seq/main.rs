@@ -1,0 +1,5 @@
+//! Sequences.
+
+mod model;
+mod original_faults;
+mod queries;
