@@ -132,7 +132,6 @@ impl<'a> Backtracker<'a> {
     /// The indices of all valid points of a plan in pruning order, ascending. `None` if there are
     /// more than `most`, or if the work runs out.
     #[cfg(feature = "tune")]
-    #[allow(dead_code)]
     pub(super) fn list(&mut self, plan: Plan, most: usize) -> Option<alloc::vec::Vec<u128>> {
         use alloc::vec::Vec;
 

@@ -46,10 +46,10 @@ pub use space::Space;
 pub use text::ParseError;
 pub use value::Choice;
 
-#[allow(unused_imports)]
+#[cfg(feature = "tune")]
 pub(crate) use field::{Field, Kind};
 
-#[allow(dead_code)]
+#[cfg(feature = "tune")]
 pub(crate) const fn fields<R: RuleSet>() -> &'static [Field] {
     R::__FIELDS
 }

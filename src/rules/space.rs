@@ -115,7 +115,6 @@ impl<'a, R: RuleSet> Space<'a, R> {
     /// The indices of all valid configs, ascending, unless there are more than `most` or they take
     /// too much work to find.
     #[cfg(feature = "tune")]
-    #[allow(dead_code)]
     pub(crate) fn indices_within(&self, most: usize) -> Option<alloc::vec::Vec<u128>> {
         let (mut cursor, holds) = (Cursor::<R>::new(), self.holds());
         let mut backtracker = cursor.backtracker(&holds);

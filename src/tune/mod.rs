@@ -1,1 +1,5 @@
 //! The tuner.
+
+mod search;
+
+pub use search::{Search, Strategy};

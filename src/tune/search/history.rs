@@ -1,0 +1,131 @@
+//! The evaluations that the model learns from, and the targets that it fits to them.
+
+use alloc::vec::Vec;
+
+/// The most entries that are remembered. It bounds the model's time and memory.
+pub(super) const CAPACITY: usize = 384;
+/// A full history keeps this many of its best entries,
+const BEST_KEPT: usize = 64;
+/// and one in this many of the others, which stand for the rest of the space.
+const OTHERS_KEPT_ONE_IN: usize = 3;
+
+/// What is known of a point that was taken.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Status {
+    Pending,
+    Failed,
+    Cost(f64),
+}
+
+#[derive(Debug)]
+struct Entry {
+    point: u128,
+    status: Status,
+}
+
+impl Entry {
+    fn is_finished(&self) -> bool {
+        !matches!(self.status, Status::Pending)
+    }
+
+    fn cost(&self) -> Option<f64> {
+        match self.status {
+            Status::Cost(cost) => Some(cost),
+            Status::Pending | Status::Failed => None,
+        }
+    }
+}
+
+/// Points with what is known of them. Within one [`epoch`](Self::epoch), entries are only appended.
+#[derive(Debug, Default)]
+pub(super) struct History {
+    entries: Vec<Entry>,
+    epoch: u64,
+}
+
+impl History {
+    /// How often the history has been thinned.
+    pub(super) fn epoch(&self) -> u64 {
+        self.epoch
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = u128> {
+        self.entries.iter().map(|entry| entry.point)
+    }
+
+    /// How many points are not pending.
+    pub(super) fn finished(&self) -> usize {
+        self.entries
+            .iter()
+            .filter(|entry| entry.is_finished())
+            .count()
+    }
+
+    /// Adds a point that is not here.
+    pub(super) fn push(&mut self, point: u128, status: Status) {
+        if self.entries.len() == CAPACITY {
+            self.thin();
+        }
+        self.entries.push(Entry { point, status });
+    }
+
+    /// Replaces the status of a point, or adds the point if it has been forgotten.
+    pub(super) fn update(&mut self, point: u128, status: Status) {
+        match self.entries.iter_mut().rfind(|entry| entry.point == point) {
+            Some(entry) => entry.status = status,
+            None => self.push(point, status),
+        }
+    }
+
+    fn thin(&mut self) {
+        let cost = |entry: &Entry| entry.cost().unwrap_or(f64::INFINITY);
+        self.entries.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let others = self.entries.split_off(BEST_KEPT);
+        self.entries
+            .extend(others.into_iter().step_by(OTHERS_KEPT_ONE_IN));
+        self.epoch += 1;
+    }
+
+    /// The number and the cost of each entry that has one, from the cheapest.
+    fn ranking(&self) -> Vec<(usize, f64)> {
+        let numbered = self.entries.iter().enumerate();
+        let mut ranking: Vec<_> = numbered
+            .filter_map(|(number, entry)| Some((number, entry.cost()?)))
+            .collect();
+        ranking.sort_by(|a, b| a.1.total_cmp(&b.1));
+        ranking
+    }
+
+    /// Up to `count` of the cheapest points.
+    pub(super) fn leaders(&self, count: usize) -> Vec<u128> {
+        let ranking = self.ranking().into_iter().take(count);
+        ranking
+            .map(|(number, _)| self.entries[number].point)
+            .collect()
+    }
+
+    /// A centred score for each finished entry. Greater is better, and a failure is the worst.
+    ///
+    /// Ranks make the scale of the costs and their outliers irrelevant. Squaring spends the model on the better points.
+    pub(super) fn targets(&self) -> Vec<Option<f32>> {
+        let mut targets: Vec<_> = self
+            .entries
+            .iter()
+            .map(|entry| entry.is_finished().then_some(0.0))
+            .collect();
+        let finished = self.finished() as f32;
+        let mut better = 0;
+        for ties in self.ranking().chunk_by(|a, b| a.1 == b.1) {
+            let merit = 1.0 - (better as f32 + ties.len() as f32 / 2.0) / finished;
+            for &(number, _) in ties {
+                targets[number] = Some(merit * merit);
+            }
+            better += ties.len();
+        }
+        let mean = targets.iter().flatten().sum::<f32>() / finished;
+        for target in targets.iter_mut().flatten() {
+            *target -= mean;
+        }
+        targets
+    }
+}

@@ -1,0 +1,120 @@
+//! A Gaussian process that grows one point at a time and keeps its predictions for a pool of candidates current.
+
+use alloc::vec::Vec;
+use core::f64::consts::{FRAC_1_SQRT_2, TAU};
+
+use super::geometry::{Geometry, Place};
+use super::history;
+use super::lanes::dot;
+
+/// The variance of a measurement's noise, as a share of the prior variance.
+const NUGGET: f32 = 0.04;
+/// Widens the predicted deviations, which makes the search explore more than the fit alone would.
+const EXPLORATION: f32 = 2.2;
+/// Lets the deviations decide when all targets are equal.
+const LEAST_SCALE: f32 = 1e-3;
+
+/// A point as the process sees it.
+#[derive(Debug)]
+pub(super) struct Site {
+    place: Place,
+    /// `L⁻¹k`, where `L` is the Cholesky factor and `k` holds the similarities to the known sites.
+    projection: Vec<f32>,
+    /// What the known sites leave of the prior variance.
+    variance: f32,
+}
+
+impl Site {
+    /// The diagonal entry of this site's row of the factor. The rest of the row is its projection.
+    fn pivot(&self) -> f32 {
+        (self.variance.max(0.0) + NUGGET).sqrt()
+    }
+
+    /// Takes account of the next known site.
+    pub(super) fn condition_on(&mut self, known: &Known, geometry: &Geometry) {
+        let similarity = geometry.similarity(&self.place, &known.site.place);
+        let term = (similarity - dot(&self.projection, &known.site.projection)) / known.pivot;
+        self.projection.push(term);
+        self.variance -= term * term;
+    }
+}
+
+/// A site that has been evaluated, or is being evaluated.
+#[derive(Debug)]
+pub(super) struct Known {
+    site: Site,
+    pivot: f32,
+}
+
+/// The Cholesky factor of the known sites' covariance, a row for each.
+#[derive(Debug, Default)]
+pub(super) struct Process {
+    known: Vec<Known>,
+}
+
+impl Process {
+    pub(super) fn len(&self) -> usize {
+        self.known.len()
+    }
+
+    /// The site at `place`, conditioned on every known site.
+    pub(super) fn site(&self, place: Place, geometry: &Geometry) -> Site {
+        let mut site = Site {
+            place,
+            projection: Vec::with_capacity(history::CAPACITY),
+            variance: 1.0,
+        };
+        for known in &self.known {
+            site.condition_on(known, geometry);
+        }
+        site
+    }
+
+    /// Adds a row. The caller conditions the sites that it holds on the result.
+    pub(super) fn push(&mut self, place: Place, geometry: &Geometry) -> &Known {
+        let site = self.site(place, geometry);
+        let pivot = site.pivot();
+        self.known.push_mut(Known { site, pivot })
+    }
+
+    /// Fits one target for each known site. A site without one is taken to be as the sites before it predict: that
+    /// moves no prediction, but leaves little to gain near it, so outstanding proposals spread out.
+    pub(super) fn fit(&self, targets: &[Option<f32>]) -> Fit {
+        let mut weights = Vec::with_capacity(self.len());
+        let mut best = f32::NEG_INFINITY;
+        for (known, target) in self.known.iter().zip(targets) {
+            let predicted = dot(&known.site.projection, &weights);
+            let target = target.unwrap_or(predicted);
+            weights.push((target - predicted) / known.pivot);
+            best = best.max(target);
+        }
+        let measured = targets.iter().flatten().count();
+        let scale = (dot(&weights, &weights) / measured as f32).sqrt();
+        Fit {
+            scale: EXPLORATION * scale.max(LEAST_SCALE),
+            weights,
+            best,
+        }
+    }
+}
+
+/// The process fitted to targets, of which greater is better.
+#[derive(Debug)]
+pub(super) struct Fit {
+    /// `L⁻¹y`.
+    weights: Vec<f32>,
+    scale: f32,
+    best: f32,
+}
+
+impl Fit {
+    /// How much `site` is expected to add to the best target.
+    pub(super) fn expected_improvement(&self, site: &Site) -> f64 {
+        let gain = f64::from(dot(&site.projection, &self.weights) - self.best);
+        let deviation = f64::from(self.scale * site.variance.max(0.0).sqrt()).max(1e-9);
+        let z = gain / deviation;
+        let chance = 0.5 * libm::erfc(-z * FRAC_1_SQRT_2);
+        let density = libm::exp(-0.5 * z * z) / TAU.sqrt();
+        gain * chance + deviation * density
+    }
+}
