@@ -1,0 +1,67 @@
+//! Compares a kernel's output with a reference.
+
+use super::{Cause, Reject};
+use std::format;
+
+/// How far a result may lie from its reference: `|actual - expected| <= absolute + relative * |expected|`.
+///
+/// A NaN on either side never matches, and an infinity matches only itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    /// The error that is allowed whatever the size of the expected value.
+    pub absolute: f64,
+    /// The further error that is allowed, as a fraction of the expected value.
+    pub relative: f64,
+}
+
+impl Tolerance {
+    /// Only equal values match.
+    pub const EXACT: Self = Self {
+        absolute: 0.0,
+        relative: 0.0,
+    };
+
+    #[inline]
+    fn allows(self, actual: f64, expected: f64) -> bool {
+        if actual.is_finite() && expected.is_finite() {
+            (actual - expected).abs() <= self.absolute + self.relative * expected.abs()
+        } else {
+            actual == expected
+        }
+    }
+
+    pub(super) fn compare<A, E>(self, actual: &[A], expected: &[E]) -> Result<(), Reject>
+    where
+        A: Copy + Into<f64>,
+        E: Copy + Into<f64>,
+    {
+        self.comparable(actual.len(), expected.len())?;
+        let pairs = actual.iter().zip(expected);
+        let pairs = pairs.map(|(&a, &e)| (a.into(), e.into())).enumerate();
+        let mut wrong = pairs.filter(|&(_, (a, e))| !self.allows(a, e));
+        match wrong.next() {
+            None => Ok(()),
+            Some((at, pair)) => Err(mismatch(at, pair, 1 + wrong.count(), actual.len())),
+        }
+    }
+
+    fn comparable(self, actual: usize, expected: usize) -> Result<(), Reject> {
+        let usable = 0.0..f64::INFINITY;
+        if !usable.contains(&self.absolute) || !usable.contains(&self.relative) {
+            return Err(Reject::new(format!(
+                "{self:?} must be finite and not negative"
+            )));
+        }
+        if actual != expected {
+            let message = format!("{actual} elements, expected {expected}");
+            return Err(Reject::with_cause(Cause::Mismatch, &message));
+        }
+        Ok(())
+    }
+}
+
+fn mismatch(at: usize, (actual, expected): (f64, f64), wrong: usize, all: usize) -> Reject {
+    let message =
+        format!("element {at} is {actual:?}, expected {expected:?} ({wrong} of {all} differ)");
+    Reject::with_cause(Cause::Mismatch, &message)
+}

@@ -1,0 +1,116 @@
+//! Why tuning failed.
+
+use super::{Reject, Report, StoreError, table};
+use crate::rules::{SampleError, Violation};
+use std::boxed::Box;
+use std::string::String;
+use std::vec::Vec;
+use std::{error, fmt};
+
+/// Why [`Tuner::run`](super::Tuner::run) failed. If only saving did, it still holds the result.
+///
+/// ```
+/// use constune::tune::{Report, TuneError};
+///
+/// fn even_if_unsaved<C>(result: Result<Report<C>, TuneError<C>>) -> Result<Report<C>, TuneError<C>> {
+///     result.or_else(|error| {
+///         eprintln!("{error}");
+///         error.into_report()
+///     })
+/// }
+/// ```
+pub struct TuneError<C> {
+    kind: Box<TuneErrorKind>,
+    report: Option<Box<Report<C>>>,
+}
+
+/// The cause of a [`TuneError`].
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum TuneErrorKind {
+    /// Every config that was tried failed. No winner was stored, and the next run tries them again.
+    #[non_exhaustive]
+    AllFailed {
+        /// As from [`Report::rejections`].
+        rejections: Vec<(Reject, usize)>,
+    },
+    /// The space gave no config to try.
+    NoConfig(SampleError),
+    /// The budget is zero evaluations, and the store has no winner.
+    ZeroBudget,
+    /// A starting config is not valid in the space. Nothing was tried.
+    #[non_exhaustive]
+    InvalidStart {
+        /// Its config text.
+        config: String,
+        /// The rule that it breaks.
+        violation: Violation,
+    },
+    /// The store could not be read. Nothing was tried.
+    Store(StoreError),
+    /// There is a winner, but a write to the store failed. [`TuneError::into_report`] gives the result.
+    NotSaved(StoreError),
+}
+
+impl<C> TuneError<C> {
+    pub(super) fn new(kind: TuneErrorKind, report: Option<Report<C>>) -> Self {
+        Self {
+            kind: Box::new(kind),
+            report: report.map(Box::new),
+        }
+    }
+
+    /// What went wrong.
+    #[must_use]
+    pub fn kind(&self) -> &TuneErrorKind {
+        &self.kind
+    }
+
+    /// The result of a run that was [not saved](TuneErrorKind::NotSaved).
+    ///
+    /// # Errors
+    ///
+    /// Gives back any other error as it is.
+    pub fn into_report(self) -> Result<Report<C>, Self> {
+        match self.report {
+            Some(report) => Ok(*report),
+            None => Err(self),
+        }
+    }
+}
+
+impl fmt::Display for TuneErrorKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AllFailed { rejections } => {
+                let tried = table::count_all(rejections);
+                write!(f, "no config succeeded, of {tried} tried:")?;
+                table::write_rejections(rejections, f)
+            }
+            Self::NoConfig(error) => write!(f, "there is nothing to tune: {error}"),
+            Self::ZeroBudget => f.write_str("no winner is stored, and the budget is 0 evaluations"),
+            Self::InvalidStart { config, violation } => {
+                write!(f, "the starting config {config} is not valid: {violation}")
+            }
+            Self::Store(error) => write!(f, "cannot read the store: {error}"),
+            Self::NotSaved(error) => write!(f, "tuned, but cannot write the store: {error}"),
+        }
+    }
+}
+
+impl<C> fmt::Display for TuneError<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind.fmt(f)
+    }
+}
+
+impl<C> fmt::Debug for TuneError<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TuneError")
+            .field("kind", &self.kind)
+            .field("report", &self.report)
+            .finish()
+    }
+}
+
+impl<C> error::Error for TuneError<C> {}

@@ -1,0 +1,111 @@
+//! The default device and build profile of a key. Their text is in users' stores, so a change orphans their winners.
+
+use std::string::String;
+use std::sync::OnceLock;
+use std::vec::Vec;
+use std::{env, format, vec};
+
+/// A feature that decides which kernel wins.
+struct Feature {
+    name: &'static str,
+    detected: bool,
+    compiled_in: bool,
+}
+
+#[allow(unused_macros, reason = "some architectures have no list")]
+macro_rules! features {
+    ($detect:ident: $($name:tt)*) => {
+        vec![$(Feature {
+            name: $name,
+            detected: std::arch::$detect!($name),
+            compiled_in: cfg!(target_feature = $name),
+        }),*]
+    };
+}
+
+fn features() -> Vec<Feature> {
+    cfg_select! {
+        any(target_arch = "x86", target_arch = "x86_64") => {
+            features!(is_x86_feature_detected: "sse4.2" "avx" "avx2" "fma" "f16c" "bmi2"
+                "avx512f" "avx512bw" "avx512vnni" "avx512bf16" "avx512fp16")
+        }
+        target_arch = "aarch64" => {
+            features!(is_aarch64_feature_detected: "neon" "dotprod" "fp16" "bf16" "i8mm" "sve" "sve2")
+        }
+        _ => { vec![] }
+    }
+}
+
+fn with_features(mut text: String, include: fn(&Feature) -> bool) -> String {
+    for feature in features().into_iter().filter(include) {
+        text += " +";
+        text += feature.name;
+    }
+    text
+}
+
+/// The architecture, the CPU's model and its features.
+pub(super) fn device() -> &'static str {
+    static DEVICE: OnceLock<String> = OnceLock::new();
+    DEVICE.get_or_init(|| {
+        let model = cpu_model().unwrap_or_default();
+        let words = [env::consts::ARCH]
+            .into_iter()
+            .chain(model.split_whitespace());
+        with_features(words.collect::<Vec<_>>().join(" "), |cpu| cpu.detected)
+    })
+}
+
+/// The optimisation level, whether debug assertions are on, and the features that the compiler may use anywhere.
+pub(super) fn profile() -> &'static str {
+    static PROFILE: OnceLock<String> = OnceLock::new();
+    PROFILE.get_or_init(|| {
+        let level = option_env!("CONSTUNE_OPT_LEVEL").unwrap_or("unknown");
+        let kind = match cfg!(debug_assertions) {
+            true => "debug",
+            false => "release",
+        };
+        with_features(format!("{kind} opt-level={level}"), |cpu| cpu.compiled_in)
+    })
+}
+
+#[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(miri)))]
+fn cpu_model() -> Option<String> {
+    #[cfg(target_arch = "x86")]
+    use std::arch::x86::__cpuid;
+    #[cfg(target_arch = "x86_64")]
+    use std::arch::x86_64::__cpuid;
+
+    const HIGHEST_LEAF: u32 = 0x8000_0000;
+    const BRAND_LEAVES: [u32; 3] = [0x8000_0002, 0x8000_0003, 0x8000_0004];
+
+    if __cpuid(HIGHEST_LEAF).eax < BRAND_LEAVES[2] {
+        return None;
+    }
+    let leaves = BRAND_LEAVES.into_iter().map(__cpuid);
+    let words = leaves.flat_map(|leaf| [leaf.eax, leaf.ebx, leaf.ecx, leaf.edx]);
+    let bytes = words.flat_map(u32::to_le_bytes);
+    Some(
+        bytes
+            .take_while(|&byte| byte != 0)
+            .map(char::from)
+            .collect(),
+    )
+}
+
+#[cfg(not(all(any(target_arch = "x86", target_arch = "x86_64"), not(miri))))]
+fn cpu_model() -> Option<String> {
+    if cfg!(miri) {
+        return None;
+    }
+    if cfg!(target_os = "macos") {
+        let mut sysctl = std::process::Command::new("/usr/sbin/sysctl");
+        let output = sysctl.args(["-n", "machdep.cpu.brand_string"]).output();
+        return String::from_utf8(output.ok()?.stdout).ok();
+    }
+    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let fields = || info.lines().filter_map(|line| line.split_once(':'));
+    let first = |wanted| Some(fields().find(|(name, _)| name.trim() == wanted)?.1);
+    let names = ["model name", "CPU implementer", "CPU part", "cpu", "uarch"];
+    Some(names.into_iter().filter_map(first).collect())
+}

@@ -1,0 +1,134 @@
+//! What is being tuned.
+
+use super::host;
+use super::store::{Argument, StoredKey};
+use crate::hash::Hash128;
+use crate::scalar::{DType, Scalar, SpecialScalars};
+use crate::tensor::Shape;
+use std::string::{String, ToString};
+use std::vec::Vec;
+use std::{fmt, format};
+
+/// Names a tuning problem. A stored winner serves only an equal key, and only the rule set that it was tuned in.
+///
+/// Shapes, dtypes and scalars count in the order in which they are added.
+///
+/// ```
+/// use constune::scalar::{DType, SpecialScalars};
+/// use constune::tensor::Shape;
+/// use constune::tune::Key;
+///
+/// let key = |rows, alpha: f32| {
+///     let shape = Shape::new(DType::F32, &[rows, 64]).unwrap();
+///     Key::new("scale").bucketed_shape(&shape).scalar(alpha, SpecialScalars::ZeroAndUnit)
+/// };
+/// assert_eq!(key(100, 0.5), key(128, 0.25));
+/// assert_ne!(key(100, 0.5), key(129, 0.5));
+/// assert_ne!(key(100, 0.5), key(100, 1.0));
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Key(StoredKey);
+
+impl Key {
+    /// The key of the operation `name`, at version 0, on this CPU and in this build profile.
+    pub fn new(name: impl Into<String>) -> Self {
+        Self(StoredKey {
+            name: name.into(),
+            args: Vec::new(),
+            version: 0,
+            device: host::device().into(),
+            profile: host::profile().into(),
+            space: String::new(),
+        })
+    }
+
+    /// Adds a shape: its dtype and its exact sizes.
+    pub fn shape(self, shape: &Shape) -> Self {
+        let sizes = shape.sizes().iter().map(|&size| size as u64);
+        self.with(Argument::Shape(shape.dtype().to_string(), sizes.collect()))
+    }
+
+    /// Adds a shape with each size rounded up to a power of two, so that similar shapes share a winner. Zero stays zero.
+    pub fn bucketed_shape(self, shape: &Shape) -> Self {
+        let sizes = shape.sizes().iter().map(|&size| match size as u64 {
+            0 => 0,
+            size => size.checked_next_power_of_two().unwrap_or(u64::MAX),
+        });
+        self.with(Argument::Bucket(shape.dtype().to_string(), sizes.collect()))
+    }
+
+    /// Adds a dtype that no shape carries, such as an accumulator's.
+    pub fn dtype(self, dtype: DType) -> Self {
+        self.with(Argument::Dtype(dtype.to_string()))
+    }
+
+    /// Adds a scalar: its value if `policy` calls it special, and otherwise only its dtype.
+    ///
+    /// No policy calls a `bool` special, so put a flag such as "transposed" in the name.
+    pub fn scalar(self, value: impl Into<Scalar>, policy: SpecialScalars) -> Self {
+        let value = value.into();
+        self.with(match policy.is_special(value) {
+            true => Argument::Scalar(value.to_string()),
+            false => Argument::AnyScalar(value.dtype().to_string()),
+        })
+    }
+
+    /// Sets the version of your kernel. Raise it when the code changes, which the tuner cannot see.
+    pub fn version(mut self, version: u64) -> Self {
+        self.0.version = version;
+        self
+    }
+
+    /// Names the device, in place of this CPU's model and features. For a GPU, give its model and driver.
+    pub fn device(mut self, device: impl Into<String>) -> Self {
+        self.0.device = device.into();
+        self
+    }
+
+    /// Names how the kernel was compiled, in place of the optimisation level, debug assertions and target features
+    /// with which this crate was.
+    ///
+    /// Set it where the Rust build has no bearing on the kernel, as on a GPU, so that all builds share their winners.
+    pub fn profile(mut self, profile: impl Into<String>) -> Self {
+        self.0.profile = profile.into();
+        self
+    }
+
+    fn with(mut self, argument: Argument) -> Self {
+        self.0.args.push(argument);
+        self
+    }
+
+    pub(super) fn for_space(&self, fingerprint: Hash128) -> StoredKey {
+        StoredKey {
+            space: format!("{:032x}", fingerprint.to_u128()),
+            ..self.0.clone()
+        }
+    }
+}
+
+/// Keys that differ print differently: the user's strings are quoted.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(key) = self;
+        write!(f, "{:?}(", key.name)?;
+        for (at, argument) in key.args.iter().enumerate() {
+            f.write_str(if at == 0 { "" } else { ", " })?;
+            match argument {
+                Argument::Shape(dtype, sizes) => write!(f, "{dtype}{sizes:?}"),
+                Argument::Bucket(dtype, sizes) => write!(f, "up to {dtype}{sizes:?}"),
+                Argument::Dtype(text) | Argument::Scalar(text) => f.write_str(text),
+                Argument::AnyScalar(dtype) => write!(f, "any {dtype}"),
+            }?;
+        }
+        let (version, device, profile) = (key.version, &key.device, &key.profile);
+        write!(f, ") v{version} on {device:?}, built as {profile:?}")
+    }
+}
+
+impl fmt::Debug for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Key({self})")
+    }
+}

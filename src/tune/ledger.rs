@@ -1,0 +1,103 @@
+//! What is known of each config in a run.
+
+use super::{Cost, Outcome, Reject};
+use std::collections::HashMap;
+use std::string::String;
+use std::vec::Vec;
+
+/// How one config fared. See [`Report::trials`](super::Report::trials).
+#[derive(Clone, Debug)]
+pub struct Evaluation {
+    pub(super) index: u128,
+    pub(super) text: String,
+    pub(super) outcome: Outcome,
+    pub(super) final_cost: Option<Cost>,
+}
+
+impl Evaluation {
+    /// The config as text, such as `mr=4,nr=16`.
+    #[must_use]
+    pub fn config_text(&self) -> &str {
+        &self.text
+    }
+
+    /// The cost that the search measured, or `None` if the config failed, then or as a finalist.
+    #[must_use]
+    pub fn cost(&self) -> Option<Cost> {
+        self.outcome.as_ref().ok().copied()
+    }
+
+    /// The median cost over the rounds of the finals, if the config took part.
+    #[must_use]
+    pub fn final_cost(&self) -> Option<Cost> {
+        self.final_cost
+    }
+
+    /// Why the config failed, if it did.
+    #[must_use]
+    pub fn rejection(&self) -> Option<&Reject> {
+        self.outcome.as_ref().err()
+    }
+}
+
+/// One evaluation for each config, in the order in which they were first tried.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ledger {
+    entries: Vec<Evaluation>,
+    places: HashMap<u128, usize>,
+    cheapest: Option<usize>,
+}
+
+impl Ledger {
+    pub fn entries(&self) -> &[Evaluation] {
+        &self.entries
+    }
+
+    /// Replaces whatever was known of the config.
+    pub fn record(&mut self, index: u128, text: String, outcome: Outcome) {
+        let evaluation = Evaluation {
+            index,
+            text,
+            outcome,
+            final_cost: None,
+        };
+        let place = *self.places.entry(index).or_insert(self.entries.len());
+        match self.entries.get_mut(place) {
+            Some(entry) => *entry = evaluation,
+            None => self.entries.push(evaluation),
+        }
+        self.cheapest = match self.cheapest {
+            Some(old) if old == place => self.cheapest_of(0..self.entries.len()),
+            old => self.cheapest_of(old.into_iter().chain([place])),
+        };
+    }
+
+    fn cheapest_of(&self, places: impl Iterator<Item = usize>) -> Option<usize> {
+        let costs = places.filter_map(|at| Some((at, self.entries[at].cost()?.value())));
+        Some(costs.min_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    }
+
+    pub fn set_final_cost(&mut self, index: u128, cost: Cost) {
+        if let Some(&place) = self.places.get(&index) {
+            let entry = &mut self.entries[place];
+            entry.final_cost = entry.outcome.is_ok().then_some(cost);
+        }
+    }
+
+    pub fn cheapest(&self) -> Option<(&str, Cost)> {
+        let entry = &self.entries[self.cheapest?];
+        Some((&entry.text, entry.cost()?))
+    }
+
+    /// The configs that succeeded, by their cost in the search.
+    pub fn ranked(&self) -> Vec<(&Evaluation, Cost)> {
+        let entries = self.entries.iter();
+        let mut ranked: Vec<_> = (entries.filter_map(|e| Some((e, e.cost()?)))).collect();
+        ranked.sort_by(|a, b| a.1.value().total_cmp(&b.1.value()));
+        ranked
+    }
+
+    pub fn rejections(&self) -> Vec<(Reject, usize)> {
+        super::reject::tally(self.entries.iter().filter_map(Evaluation::rejection))
+    }
+}

@@ -1,0 +1,34 @@
+//! What a progress callback sees.
+
+use super::{Cost, Reject};
+use std::time::Duration;
+
+/// The state of a run just after a trial. See [`Tuner::on_progress`](super::Tuner::on_progress).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress<'a> {
+    /// The phase that the trial belongs to.
+    pub phase: Phase,
+    /// The trials of this phase so far, with those resumed from the store.
+    pub done: usize,
+    /// The most trials that this phase will have. It may end sooner.
+    pub total: usize,
+    /// The config text of the trial.
+    pub config: &'a str,
+    /// How the trial ended.
+    pub outcome: Result<Cost, &'a Reject>,
+    /// The config text and the cost of the search's cheapest trial.
+    pub best: Option<(&'a str, Cost)>,
+    /// The time since the run began.
+    pub elapsed: Duration,
+}
+
+/// A stage of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Each config is tried once.
+    Search,
+    /// The best are tried again, in turns.
+    Finals,
+}

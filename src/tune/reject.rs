@@ -1,0 +1,126 @@
+//! Why a config failed.
+
+use super::text::{OneLine, shortened};
+use std::any::Any;
+use std::collections::HashMap;
+use std::error::Error;
+use std::string::{String, ToString};
+use std::vec::Vec;
+use std::{fmt, format, iter};
+
+/// Why a config cannot win. It fails that config alone.
+///
+/// Any error converts into it, so `?` works inside a trial. For that reason it is not an [`Error`] itself.
+///
+/// ```
+/// use constune::tune::{Cost, Reject};
+///
+/// fn parse_time(log: &str) -> Result<Cost, Reject> {
+///     let number = log.strip_suffix(" s").ok_or(Reject::new("no time in the log"))?;
+///     Ok(Cost::from_seconds(number.parse()?))
+/// }
+/// assert_eq!(parse_time("x s").unwrap_err().message(), "invalid float literal");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reject {
+    cause: Cause,
+    message: String,
+}
+
+/// The kind of a [`Reject`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The closure returned [`Reject::new`] or an error.
+    Rejected,
+    /// [`Trial::check`](super::Trial::check) found a wrong result.
+    Mismatch,
+    /// The closure panicked.
+    Panic,
+    /// The cost was NaN, infinite or negative.
+    BadCost,
+    /// Two earlier runs started the config and never finished it, so it was skipped.
+    Crash,
+}
+
+impl Reject {
+    /// A rejection for this reason, of which the first 1,000 bytes are kept.
+    #[must_use]
+    pub fn new(reason: impl fmt::Display) -> Self {
+        Self::with_cause(Cause::Rejected, &reason.to_string())
+    }
+
+    /// The kind of failure.
+    #[must_use]
+    pub fn cause(&self) -> Cause {
+        self.cause
+    }
+
+    /// What happened, in words.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    pub(super) fn with_cause(cause: Cause, message: &str) -> Self {
+        let message = shortened(message);
+        Self { cause, message }
+    }
+
+    pub(super) fn from_panic(payload: &(dyn Any + Send)) -> Self {
+        let formatted = payload.downcast_ref::<String>().map(String::as_str);
+        let message = formatted.or(payload.downcast_ref::<&str>().copied());
+        Self::with_cause(Cause::Panic, message.unwrap_or("no message"))
+    }
+
+    fn from_error(error: &dyn Error) -> Self {
+        // The limit is for a chain of sources that loops.
+        let sources = iter::successors(error.source(), |&error| error.source()).take(16);
+        let message = sources.fold(error.to_string(), |text, source| {
+            format!("{text}: {source}")
+        });
+        Self::with_cause(Cause::Rejected, &message)
+    }
+}
+
+impl<E: Error> From<E> for Reject {
+    fn from(error: E) -> Self {
+        Self::from_error(&error)
+    }
+}
+
+impl fmt::Display for Reject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.cause, OneLine(&self.message))
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Rejected => "rejected",
+            Self::Mismatch => "wrong result",
+            Self::Panic => "panicked",
+            Self::BadCost => "bad cost",
+            Self::Crash => "crashed",
+        })
+    }
+}
+
+/// The first rejection of each cause with the number like it, the commonest first.
+pub(super) fn tally<'a>(rejects: impl Iterator<Item = &'a Reject>) -> Vec<(Reject, usize)> {
+    let mut places = HashMap::new();
+    let mut counts = Vec::new();
+    for reject in rejects {
+        // The user's messages tell causes apart, while ours differ only in their numbers.
+        let is_users = matches!(reject.cause, Cause::Rejected | Cause::Panic);
+        let group = (reject.cause, is_users.then_some(&reject.message));
+        let place = *places.entry(group).or_insert_with(|| {
+            counts.push((reject.clone(), 0));
+            counts.len() - 1
+        });
+        counts[place].1 += 1;
+    }
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts
+}

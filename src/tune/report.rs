@@ -1,0 +1,113 @@
+//! The result of tuning.
+
+use super::ledger::Ledger;
+use super::store::Baseline;
+use super::{Cost, DamagedLine, Evaluation, Reject, table};
+use crate::rules::SampleError;
+use std::fmt;
+use std::string::String;
+use std::vec::Vec;
+
+/// A report without its typed configs.
+#[derive(Clone, Debug)]
+pub(super) struct Summary {
+    pub best: u128,
+    pub best_text: String,
+    pub cost: Cost,
+    pub baseline: Option<Baseline>,
+    pub ledger: Ledger,
+    pub from_store: bool,
+    /// Why the search ended before its budget did.
+    pub search_error: Option<SampleError>,
+    pub damaged_lines: Vec<DamagedLine>,
+}
+
+/// The winner, and how every config fared.
+///
+/// It prints as a table of the ten best configs, followed by the rejections. `{:#}` lists every trial.
+#[derive(Clone)]
+pub struct Report<C> {
+    best: C,
+    configs: Vec<C>,
+    summary: Summary,
+}
+
+impl<C> Report<C> {
+    pub(super) fn new(summary: Summary, config_at: fn(u128) -> C) -> Self {
+        let entries = summary.ledger.entries().iter();
+        Self {
+            best: config_at(summary.best),
+            configs: entries.map(|entry| config_at(entry.index)).collect(),
+            summary,
+        }
+    }
+
+    /// The winner.
+    #[must_use]
+    pub fn best(&self) -> &C {
+        &self.best
+    }
+
+    /// The winner, by value.
+    #[must_use]
+    pub fn into_best(self) -> C {
+        self.best
+    }
+
+    /// The winner's median cost in the finals, or its cost in the search if no time was left for them.
+    pub fn cost(&self) -> Cost {
+        self.summary.cost
+    }
+
+    /// The cost of the first [starting config](super::Tuner::start_from) over the winner's, timed side by side.
+    ///
+    /// `None` if there is no starting config, it failed, the winner alone costs 0, or a stored winner was measured
+    /// against another.
+    #[must_use]
+    pub fn speed_up(&self) -> Option<f64> {
+        Some(self.summary.baseline.as_ref()?.speed_up)
+    }
+
+    /// Every config that was tried or skipped, once each, in the order of the search.
+    ///
+    /// This includes the trials in the store, so an answer from the store has them too. An export holds none.
+    pub fn trials(&self) -> impl ExactSizeIterator<Item = (&C, &Evaluation)> + Clone {
+        self.configs.iter().zip(self.summary.ledger.entries())
+    }
+
+    /// The first rejection of each cause, with how many configs it stands for, the commonest first.
+    ///
+    /// Each message of your own rejections and panics is a cause of its own.
+    #[must_use]
+    pub fn rejections(&self) -> Vec<(Reject, usize)> {
+        self.summary.ledger.rejections()
+    }
+
+    /// Whether the winner came from the store, with no call of the closure.
+    #[must_use]
+    pub fn is_from_store(&self) -> bool {
+        self.summary.from_store
+    }
+
+    /// The lines of the store that were skipped as torn or damaged.
+    #[must_use]
+    pub fn damaged_lines(&self) -> &[DamagedLine] {
+        &self.summary.damaged_lines
+    }
+}
+
+impl<C> fmt::Display for Report<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        table::write(&self.summary, f)
+    }
+}
+
+impl<C> fmt::Debug for Report<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Report")
+            .field("best", &self.summary.best_text)
+            .field("cost", &self.summary.cost)
+            .field("from_store", &self.summary.from_store)
+            .finish_non_exhaustive()
+    }
+}

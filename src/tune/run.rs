@@ -1,0 +1,235 @@
+//! One call of `Tuner::run`: the store's answer, or else a search and the finals.
+
+use super::finals::{self, Arena, FINALISTS, Finalist, ROUNDS};
+use super::ledger::Ledger;
+use super::report::Summary;
+use super::settings::Settings;
+use super::store::{Baseline, Event, History, Journal, Winner};
+use super::subject::Subject;
+use super::timing::Protocol;
+use super::{Cost, Outcome, Phase, Progress, StoreError, Trial, TuneErrorKind, recall};
+use crate::hash::Hash128;
+use crate::rules::SampleError;
+use std::time::Duration;
+use std::vec::Vec;
+
+/// The finals get at most one part in this many of a budget of time.
+const FINALS_SHARE: u32 = 4;
+
+/// The result, and the first write to the store that failed.
+pub(super) fn tune(
+    mut settings: Settings<'_>,
+    subject: &mut dyn Subject,
+    fingerprint: Hash128,
+    baseline: Option<u128>,
+) -> Result<(Summary, Option<StoreError>), TuneErrorKind> {
+    let (key, store) = (settings.key.for_space(fingerprint), settings.store.take());
+    let mut history = History::default();
+    if let Some(store) = &store {
+        store.refresh().map_err(TuneErrorKind::Store)?;
+        if !settings.afresh {
+            history = store.history(key.clone());
+        }
+    }
+    let (mut summary, unsaved) = match recall::answer(&history, subject, baseline) {
+        Some(summary) => (summary, None),
+        None if settings.evaluations() == 0 => return Err(TuneErrorKind::ZeroBudget),
+        None => {
+            let run = Run {
+                began: (settings.clock)(),
+                journal: store.as_ref().map(|store| Journal::new(store, key)),
+                ledger: recall::unfinished(&history, subject),
+                stage: Stage::new(Phase::Search, 0),
+                settings,
+                subject,
+            };
+            run.complete(baseline)?
+        }
+    };
+    summary.damaged_lines = store.map_or(Vec::new(), |store| store.damaged_lines());
+    Ok((summary, unsaved))
+}
+
+struct Run<'a, 's> {
+    settings: Settings<'s>,
+    subject: &'a mut dyn Subject,
+    journal: Option<Journal<'a>>,
+    ledger: Ledger,
+    began: Duration,
+    stage: Stage,
+}
+
+struct Stage {
+    phase: Phase,
+    done: usize,
+    total: usize,
+}
+
+impl Stage {
+    fn new(phase: Phase, total: usize) -> Self {
+        let done = 0;
+        Self { phase, done, total }
+    }
+}
+
+impl Run<'_, '_> {
+    fn complete(
+        mut self,
+        baseline: Option<u128>,
+    ) -> Result<(Summary, Option<StoreError>), TuneErrorKind> {
+        if self.settings.afresh {
+            self.note(Event::Afresh);
+        }
+        let search_error = self.search().err();
+        let standings = self.finals(baseline);
+        let Some(best) = standings.first() else {
+            self.note(Event::NoWinner);
+            return Err(match self.ledger.rejections() {
+                none if none.is_empty() => {
+                    TuneErrorKind::NoConfig(search_error.unwrap_or(SampleError::Empty))
+                }
+                rejections => TuneErrorKind::AllFailed { rejections },
+            });
+        };
+        let winner = self.crown(best, &standings, baseline);
+        self.note(Event::Winner(winner.clone()));
+        let summary = Summary {
+            best: best.index,
+            best_text: winner.config,
+            cost: winner.cost,
+            baseline: winner.baseline,
+            ledger: self.ledger,
+            from_store: false,
+            search_error,
+            damaged_lines: Vec::new(),
+        };
+        Ok((summary, self.journal.and_then(Journal::into_error)))
+    }
+
+    fn search(&mut self) -> Result<(), SampleError> {
+        for resumed in self.ledger.entries() {
+            let cost = resumed.cost().map(Cost::value);
+            self.subject.tell(resumed.index, cost);
+        }
+        self.stage.done = self.ledger.entries().len();
+        if self.settings.on_progress.is_some() {
+            let most = usize::try_from(self.subject.most_configs()).unwrap_or(usize::MAX);
+            self.stage.total = most.min(self.settings.evaluations());
+        }
+        let mut tried = 0;
+        while !self.must_stop_searching(tried)
+            && let Some(index) = self.subject.ask()?
+        {
+            let best = self.ledger.cheapest().map(|(_, cost)| cost);
+            let cost = self.try_config(index, Protocol::screening(best));
+            self.subject.tell(index, cost.map(Cost::value));
+            tried += 1;
+        }
+        Ok(())
+    }
+
+    /// Leaves the finals the time that they would take at the pace so far, up to their share.
+    fn must_stop_searching(&self, tried: usize) -> bool {
+        let Some(limit) = self.settings.budget().time.filter(|_| tried > 0) else {
+            return false;
+        };
+        let elapsed = self.elapsed();
+        let finals_calls = match self.ledger.cheapest() {
+            Some(_) => FINALISTS * ROUNDS,
+            None => 0,
+        };
+        let finals = elapsed.as_secs_f64() / tried as f64 * finals_calls as f64;
+        let finals = Duration::try_from_secs_f64(finals).unwrap_or(Duration::MAX);
+        elapsed >= limit - finals.min(limit / FINALS_SHARE)
+    }
+
+    /// If all the finalists fail, the next best take their place.
+    fn finals(&mut self, baseline: Option<u128>) -> Vec<Finalist> {
+        loop {
+            let ranked = self.ledger.ranked().into_iter().enumerate();
+            let field: Vec<_> = ranked
+                .filter(|(rank, (entry, _))| *rank < FINALISTS || Some(entry.index) == baseline)
+                .map(|(_, (entry, cost))| Finalist::new(entry.index, cost))
+                .collect();
+            if field.is_empty() {
+                return field;
+            }
+            self.stage = Stage::new(Phase::Finals, field.len() * ROUNDS);
+            let standings = finals::hold(field, self.settings.seed, self);
+            if !standings.is_empty() {
+                return standings;
+            }
+        }
+    }
+
+    fn crown(&mut self, best: &Finalist, standings: &[Finalist], baseline: Option<u128>) -> Winner {
+        let mut finalists = Vec::new();
+        for finalist in standings {
+            if let Some(cost) = finalist.final_cost() {
+                self.ledger.set_final_cost(finalist.index, cost);
+                finalists.push((self.subject.text(finalist.index), cost));
+            }
+        }
+        let baseline = standings.iter().find(|f| Some(f.index) == baseline);
+        let baseline = baseline.map(|start| Baseline {
+            config: self.subject.text(start.index),
+            speed_up: best.speed_up_over(start),
+        });
+        Winner {
+            config: self.subject.text(best.index),
+            cost: best.cost(),
+            finalists,
+            baseline: baseline.filter(|baseline| baseline.speed_up.is_finite()),
+        }
+    }
+
+    /// Calls the closure once. A finalist's further costs are not trials of their own, but its failure is.
+    fn try_config(&mut self, index: u128, protocol: Protocol) -> Option<Cost> {
+        let text = self.subject.text(index);
+        self.note(Event::Start(text.clone()));
+        let trial = Trial::new(&*self.settings.clock, protocol, self.settings.seed);
+        let outcome = trial.judge(&mut |trial| self.subject.call(index, trial));
+        if self.stage.phase == Phase::Search || outcome.is_err() {
+            self.note(Event::Trial(text.clone(), outcome.clone()));
+            self.ledger.record(index, text.clone(), outcome.clone());
+        }
+        self.show_progress(&text, &outcome);
+        outcome.ok()
+    }
+
+    fn show_progress(&mut self, config: &str, outcome: &Outcome) {
+        self.stage.done += 1;
+        let elapsed = self.elapsed();
+        if let Some(callback) = &mut self.settings.on_progress {
+            callback(&Progress {
+                phase: self.stage.phase,
+                done: self.stage.done,
+                total: self.stage.total,
+                config,
+                outcome: outcome.as_ref().copied(),
+                best: self.ledger.cheapest(),
+                elapsed,
+            });
+        }
+    }
+
+    fn note(&mut self, event: Event) {
+        if let Some(journal) = &mut self.journal {
+            journal.write(event);
+        }
+    }
+
+    fn elapsed(&self) -> Duration {
+        (self.settings.clock)().saturating_sub(self.began)
+    }
+}
+
+impl Arena for Run<'_, '_> {
+    fn measure(&mut self, index: u128) -> Option<Cost> {
+        self.try_config(index, Protocol::FINALS)
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        (self.settings.budget().time).is_some_and(|limit| self.elapsed() >= limit)
+    }
+}

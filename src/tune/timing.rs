@@ -1,0 +1,64 @@
+//! How one kernel is timed.
+
+use super::Cost;
+use std::time::Duration;
+
+/// Long enough that reading the clock does not count, short enough to escape most preemption.
+const SHORTEST_BATCH: Duration = Duration::from_micros(100);
+/// Where a slow reset makes a batch this long, it grows no further.
+const LONGEST_BATCH: Duration = Duration::from_millis(10);
+/// Ends the growth where the clock stands still.
+const MOST_CALLS: u32 = 1 << 20;
+/// A config that takes this many times the best so far is not worth more of our time.
+pub(super) const HOPELESS_FACTOR: f64 = 2.0;
+
+/// What some calls in a row took.
+pub(super) struct Batch {
+    pub in_kernel: Duration,
+    pub with_resets: Duration,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Protocol {
+    samples: u32,
+    hopeless_seconds: Option<f64>,
+}
+
+impl Protocol {
+    /// Repeats back to back share their noise, so a finalist gets one sample a round.
+    pub const FINALS: Self = Self {
+        samples: 1,
+        hopeless_seconds: None,
+    };
+
+    /// For a first look at a config. A best cost in the user's own unit says nothing about times.
+    pub fn screening(best: Option<Cost>) -> Self {
+        let best_seconds = best.and_then(Cost::seconds);
+        Self {
+            samples: 3,
+            hopeless_seconds: best_seconds.map(|best| best * HOPELESS_FACTOR),
+        }
+    }
+
+    /// The least time for one call, where `batch(n)` times `n` of them.
+    pub fn measure(self, batch: &mut dyn FnMut(u32) -> Batch) -> Cost {
+        // The first call may compile or fault pages in, so nothing is concluded from it.
+        batch(1);
+        let (mut calls, mut samples, mut least) = (1, 0, f64::INFINITY);
+        while samples < self.samples {
+            let took = batch(calls);
+            let too_short = took.in_kernel < SHORTEST_BATCH && took.with_resets < LONGEST_BATCH;
+            if too_short && calls < MOST_CALLS {
+                // Earlier samples of this size were long enough only because they were disturbed.
+                (calls, samples, least) = (calls * 2, 0, f64::INFINITY);
+                continue;
+            }
+            samples += 1;
+            least = least.min(took.in_kernel.as_secs_f64() / f64::from(calls));
+            if self.hopeless_seconds.is_some_and(|limit| least > limit) {
+                break;
+            }
+        }
+        Cost::from_seconds(least)
+    }
+}
