@@ -1,0 +1,77 @@
+//! `Trial::check` and `Trial::rng`.
+
+use crate::common::*;
+use constune::RuleSet;
+use constune::tune::{Budget, Cause, Reject, Tolerance};
+use constune::xorwow::{Curand, Xorwow};
+
+fn check(actual: &[f32], expected: &[f64], absolute: f64, relative: f64) -> Result<(), Reject> {
+    let mut result = None;
+    let once = tuner().budget(Budget::evaluations(1));
+    let tuned = once.run(Grid::space(&()), |grid, trial| {
+        result = Some(trial.check(actual, expected, Tolerance { absolute, relative }));
+        grid.cost()
+    });
+    let result = result.unwrap();
+    assert_eq!(
+        tuned.is_ok(),
+        result.is_ok(),
+        "a dropped error still fails the config"
+    );
+    result
+}
+
+#[test]
+fn the_tolerances_add_up_and_scale_with_the_reference() {
+    for (actual, expected, absolute, relative, matches) in [
+        (1.5, 1.0, 0.5, 0.0, true),
+        (1.5, 1.0, 0.49, 0.0, false),
+        (-6.0, -8.0, 0.0, 0.25, true),
+        (-8.0, -6.0, 0.0, 0.25, false),
+        (11.0, 8.0, 1.0, 0.25, true),
+        (11.5, 8.0, 1.0, 0.25, false),
+        (-0.0, 0.0, 0.0, 0.0, true),
+        (f32::INFINITY, f64::INFINITY, 0.0, 0.0, true),
+        (f32::NEG_INFINITY, f64::INFINITY, 1.0, 1.0, false),
+        (1.0, f64::INFINITY, 1.0, 1.0, false),
+        (f32::NAN, 1.0, 1e9, 1e9, false),
+        (1.0, f64::NAN, 1e9, 1e9, false),
+        (f32::NAN, f64::NAN, 1e9, 1e9, false),
+    ] {
+        let result = check(&[actual], &[expected], absolute, relative);
+        assert_eq!(result.is_ok(), matches, "{actual} and {expected}");
+    }
+}
+
+#[test]
+fn a_mismatch_says_where_and_how_many() {
+    let reject = check(&[1.0, 2.5, 3.0, 0.0], &[1.0, 2.0, 3.0, 4.0], 0.0, 0.0).unwrap_err();
+    assert_eq!(reject.cause(), Cause::Mismatch);
+    assert_eq!(
+        reject.message(),
+        "element 1 is 2.5, expected 2.0 (2 of 4 differ)"
+    );
+    let reject = check(&[1.0], &[1.0, 2.0], 0.0, 0.0).unwrap_err();
+    assert_eq!(reject.to_string(), "wrong result: 1 elements, expected 2");
+}
+
+#[test]
+fn a_senseless_tolerance_passes_nothing() {
+    for bad in [-1.0, f64::NAN, f64::INFINITY] {
+        for result in [
+            check(&[1.0], &[1.0], bad, 0.0),
+            check(&[1.0], &[1.0], 0.0, bad),
+        ] {
+            assert!(result.unwrap_err().message().contains("must be finite"));
+        }
+    }
+}
+
+#[test]
+fn every_config_gets_the_same_inputs() {
+    let report = tune(tuner().seed(7), |grid, trial| {
+        assert_eq!(trial.rng().state(), Xorwow::<Curand>::new(7, 0, 0).state());
+        grid.cost()
+    });
+    assert_eq!(report.rejections(), []);
+}

@@ -1,0 +1,112 @@
+//! The progress callback and the report.
+
+use crate::common::*;
+use constune::tune::{Budget, Cost, Phase, Reject};
+use std::time::Duration;
+
+#[test]
+fn progress_follows_every_call() {
+    let (clock, mut steps, mut calls) = (Clock::default(), Vec::new(), 0);
+    let tuner = clock.tuner().on_progress(|progress| {
+        let best = progress
+            .best
+            .map(|(config, cost)| (config.to_owned(), cost));
+        let trial = (progress.config.to_owned(), progress.outcome.is_ok(), best);
+        assert_eq!(
+            progress.elapsed,
+            Duration::from_millis(steps.len() as u64 + 1)
+        );
+        steps.push(((progress.phase, progress.done, progress.total), trial));
+    });
+    tune(tuner, |grid, _| {
+        clock.spend_ms(1);
+        calls += 1;
+        if calls == 1 {
+            Err(Reject::new("first"))
+        } else {
+            grid.cost()
+        }
+    });
+    assert_eq!(steps[0].1, ("x=2,y=1".into(), false, None));
+    assert_eq!(
+        steps[29].1,
+        (
+            "x=5,y=6".into(),
+            true,
+            Some(("x=4,y=2".into(), Cost::new(10.0)))
+        )
+    );
+    let search = (1..=30).map(|done| (Phase::Search, done, 30));
+    let finals = (1..=120).map(|done| (Phase::Finals, done, 120));
+    assert!(steps.iter().map(|step| step.0).eq(search.chain(finals)));
+}
+
+#[test]
+fn a_report_prints_as_a_table() {
+    let starts = [(1, 6), (2, 1), (4, 2), (5, 2)].map(|(x, y)| Grid { x, y });
+    let tuner = starts
+        .into_iter()
+        .fold(tuner(), |tuner, start| tuner.start_from(start));
+    let report = tune(tuner.budget(Budget::evaluations(4)), |grid, _| {
+        match grid.x {
+            2 => Err(Reject::new("no kernel")),
+            _ => Ok(Duration::from_micros(u64::from(grid.bowl()) * 50).into()),
+        }
+    });
+    let expected = "\
+best: x=4,y=2 at 500.0 µs
+speed-up: 5.10x over x=1,y=6
+
+rank  config     search    finals
+   1  x=4,y=2  500.0 µs  500.0 µs
+   2  x=5,y=2  550.0 µs  550.0 µs
+   3  x=1,y=6  2.550 ms  2.550 ms
+
+configs: 4, failed: 1
+   1  rejected: no kernel";
+    assert_eq!(report.to_string(), expected);
+    assert_eq!(
+        format!("{report:#}"),
+        format!("{expected}\nx=2,y=1: rejected: no kernel")
+    );
+}
+
+#[test]
+fn the_short_table_has_ten_rows_and_the_long_one_all() {
+    let report = tune(tuner(), |grid, _| grid.cost());
+    let rows = |table: String| table.lines().filter(|line| line.contains("  x=")).count();
+    assert_eq!(
+        (rows(format!("{report}")), rows(format!("{report:#}"))),
+        (10, 30)
+    );
+    assert!(report.to_string().contains("and 20 more"));
+    assert_eq!(
+        report
+            .trials()
+            .filter(|(_, trial)| trial.final_cost().is_some())
+            .count(),
+        8
+    );
+    for (grid, trial) in report.trials() {
+        assert_eq!(trial.config_text(), format!("x={},y={}", grid.x, grid.y));
+        assert_eq!(trial.cost(), grid.cost().ok());
+    }
+    assert_eq!(report.into_best(), BEST);
+}
+
+#[test]
+fn a_cost_prints_with_four_digits_and_its_unit() {
+    for (cost, text) in [
+        (Cost::from_seconds(2.5e-10), "0.2500 ns"),
+        (Cost::from_seconds(1e-6), "1.000 µs"),
+        (Cost::from_seconds(0.012_345_6), "12.35 ms"),
+        (Cost::from_seconds(90.0), "90.00 s"),
+        (Cost::new(0.0), "0"),
+        (Cost::new(123_456.7), "123457"),
+        (Cost::new(1e300), "1.000e300"),
+        (Cost::new(f64::NAN), "NaN"),
+    ] {
+        assert_eq!(cost.to_string(), text);
+    }
+    assert_eq!(format!("{:8.1}", Cost::from_seconds(2e-3)), "  2.0 ms");
+}

@@ -1,0 +1,117 @@
+//! `Trial::time` and `Trial::time_with_reset`.
+
+use crate::common::*;
+use constune::tune::{Budget, Cost, Trial, Tuner};
+use std::collections::HashMap;
+use std::time::Duration;
+
+/// The cost of the search's one trial, in nanoseconds.
+fn time_once(tuner: Tuner<Grid>, mut time: impl FnMut(&mut Trial) -> Cost) -> f64 {
+    let mut first = None;
+    tune(tuner.budget(Budget::evaluations(1)), |_, trial| {
+        Ok(*first.get_or_insert_with(|| time(trial)))
+    });
+    first.unwrap().value() * 1e9
+}
+
+#[test]
+fn the_least_of_three_calls_after_a_warm_up_counts() {
+    let clock = Clock::default();
+    let mut times = [1, 7, 5, 6].into_iter();
+    let cost = time_once(clock.tuner(), |trial| {
+        trial.time(|| clock.spend_ms(times.next().unwrap()))
+    });
+    assert_eq!((cost, times.len()), (5e6, 0));
+}
+
+#[test]
+fn a_kernel_too_short_for_the_clock_is_batched() {
+    let clock = Clock::default();
+    let slow_and_coarse = || {
+        clock.spend_ns(500);
+        Duration::from_micros(clock.now().as_micros() as u64)
+    };
+    // The second call is the first that is timed, and a disturbance must not end the batching there.
+    for disturbed_call in [0, 1, 2, 3] {
+        let mut calls = 0;
+        let cost = time_once(tuner().clock(slow_and_coarse), |trial| {
+            trial.time(|| {
+                calls += 1;
+                clock.spend_ns(if calls == disturbed_call {
+                    5_000_000
+                } else {
+                    7
+                });
+            })
+        });
+        assert!((cost / 7.0 - 1.0).abs() < 0.02, "{cost}");
+    }
+}
+
+#[test]
+fn a_clock_that_stands_still_does_not_hang() {
+    assert_eq!(
+        time_once(Clock::default().tuner(), |trial| trial.time(|| ())),
+        0.0
+    );
+}
+
+#[test]
+fn a_hopeless_config_gets_one_timed_call() {
+    let clock = Clock::default();
+    let mut calls_in_search = HashMap::new();
+    tune(clock.tuner().start_from(BEST), |grid, trial| {
+        let mut calls = 0;
+        let cost = trial.time(|| {
+            calls += 1;
+            // A slow first call, as when a kernel is compiled, is held against nobody.
+            clock.spend_ms(if calls == 1 { 1000 } else { grid.bowl() });
+        });
+        calls_in_search.entry(grid).or_insert(calls);
+        Ok(cost)
+    });
+    assert_eq!(calls_in_search.len(), 30);
+    for (grid, calls) in calls_in_search {
+        assert_eq!(calls, if grid.bowl() > 20 { 2 } else { 4 }, "{grid:?}");
+    }
+}
+
+#[test]
+fn a_cost_in_another_unit_makes_nothing_hopeless() {
+    let clock = Clock::default();
+    let report = tune(clock.tuner(), |grid, trial| {
+        let mut extra = [0, 50, 0, 0].into_iter();
+        let time = trial.time(|| clock.spend_ms(grid.bowl() + extra.next().unwrap()));
+        Ok(Cost::new(time.value() / 1000.0))
+    });
+    assert!(report.trials().all(|(grid, trial)| {
+        (trial.cost().unwrap().value() * 1e6).round() == f64::from(grid.bowl())
+    }));
+}
+
+#[test]
+fn the_reset_precedes_every_call_and_is_not_timed() {
+    for (reset_ns, most_calls) in [(100, 20_000), (3_000_000, 20)] {
+        let clock = Clock::default();
+        let (mut is_fresh, mut calls) = (false, 0);
+        let cost = time_once(clock.tuner(), |trial| {
+            let reset = |is_fresh: &mut bool| {
+                clock.spend_ns(reset_ns);
+                *is_fresh = true;
+            };
+            trial.time_with_reset(&mut is_fresh, reset, |is_fresh| {
+                assert!(std::mem::take(is_fresh));
+                clock.spend_ns(50);
+                calls += 1;
+            })
+        });
+        assert!((cost - 50.0).abs() < 1e-6, "{cost}");
+        assert!((most_calls / 4..most_calls).contains(&calls), "{calls}");
+    }
+}
+
+#[test]
+fn the_default_clock_is_the_wall_clock() {
+    let sleep = || std::thread::sleep(Duration::from_millis(2));
+    assert!(time_once(tuner(), |trial| trial.time(sleep)) >= 2e6);
+}
