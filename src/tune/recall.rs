@@ -2,10 +2,9 @@
 
 use super::ledger::Ledger;
 use super::report::Summary;
-use super::store::History;
+use super::store::{History, Trials};
 use super::subject::Subject;
-use super::{Cause, Outcome, Reject};
-use std::string::String;
+use super::{Cause, Reject};
 use std::vec::Vec;
 
 /// The result of an earlier run, if its winner is valid today.
@@ -15,8 +14,8 @@ pub(super) fn answer(
     baseline: Option<u128>,
 ) -> Option<Summary> {
     let mut winners = history.standing_winners();
-    let (best, winner) = winners.find_map(|w| Some((subject.index(&w.config)?, w)))?;
-    let mut ledger = ledger_of(history.trials(), history, subject);
+    let (best, (winner, trials)) = winners.find_map(|w| Some((subject.index(&w.0.config)?, w)))?;
+    let mut ledger = ledger_of(trials, history, subject);
     for (config, cost) in &winner.finalists {
         if let Some(index) = subject.index(config) {
             ledger.set_final_cost(index, *cost);
@@ -43,7 +42,7 @@ pub(super) fn unfinished(history: &History, subject: &dyn Subject) -> Ledger {
     ledger_of(history.trials_to_resume(), history, subject)
 }
 
-fn ledger_of(trials: &[(String, Outcome)], history: &History, subject: &dyn Subject) -> Ledger {
+fn ledger_of(trials: &Trials, history: &History, subject: &dyn Subject) -> Ledger {
     let crash = Reject::with_cause(Cause::Crash, "started twice and never finished");
     let finished = (trials.iter()).map(|(config, outcome)| (config.as_str(), outcome.clone()));
     let crashed = (history.crashed().into_iter()).map(|config| (config, Err(crash.clone())));

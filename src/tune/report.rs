@@ -70,7 +70,7 @@ impl<C> Report<C> {
 
     /// Every config that was tried or skipped, once each, in the order of the search.
     ///
-    /// This includes the trials in the store, so an answer from the store has them too. An export holds none.
+    /// Resumed trials are included, and an answer from the store has those that led to its winner. An export holds none.
     pub fn trials(&self) -> impl ExactSizeIterator<Item = (&C, &Evaluation)> + Clone {
         self.configs.iter().zip(self.summary.ledger.entries())
     }

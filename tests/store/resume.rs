@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use constune::RuleSet;
-use constune::tune::{Budget, Cause, Cost, Reject, Report};
+use constune::tune::{Budget, Cause, Cost, Reject, Report, Store};
 
 fn crashed(report: &Report<Knob>) -> Vec<u32> {
     let trials = report.trials();
@@ -229,4 +229,31 @@ fn a_winner_that_is_invalid_today_is_tuned_again_and_both_are_kept() {
         winners.map(|w| w.map(|knob| knob.n)),
         [None, Some(2), Some(2), Some(4)]
     );
+}
+
+#[test]
+fn a_stored_winner_comes_with_the_trials_of_its_own_tuning() {
+    let winner_of_run =
+        |run, n| winner("k", n).replace("\"kind\"", &format!("\"run\":\"{run}\",\"kind\""));
+    let lines = [
+        trial("fruitless", 4, 9.0),
+        line("k", r#""kind":"no_winner","run":"fruitless""#),
+        trial("killed", 1, 5.0),
+        trial("slow", 2, 4.0),
+        winner_of_run("quick", 1),
+        trial("slow", 3, 3.0),
+        winner_of_run("slow", 3),
+        trial("later", 1, 7.0),
+    ];
+    let store = Store::from_text(&lines.concat()).unwrap();
+    for (most, expected) in [(4, &[5.0, 4.0, 3.0][..]), (2, &[5.0, 4.0])] {
+        let report = tuner(&store)
+            .run(Knob::space(&most), |knob, _| best_at_3(knob.n))
+            .unwrap();
+        let costs: Vec<_> = report
+            .trials()
+            .map(|(_, trial)| trial.cost().unwrap().value())
+            .collect();
+        assert_eq!(costs, expected);
+    }
 }

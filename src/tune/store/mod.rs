@@ -2,6 +2,7 @@
 
 mod error;
 mod file;
+mod history;
 mod index;
 mod journal;
 mod key;
@@ -10,7 +11,7 @@ mod reader;
 mod record;
 
 pub use error::{DamagedLine, StoreError, StoreErrorKind};
-pub(super) use index::History;
+pub(super) use history::{History, Trials};
 pub(super) use journal::Journal;
 pub(super) use key::{Argument, StoredKey};
 pub(super) use record::{Baseline, Event, Winner};
