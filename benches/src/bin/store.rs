@@ -67,6 +67,8 @@ impl Writer {
     fn spawn(path: &Path, writer: usize) -> Self {
         let mut command = Command::new(env::current_exe().expect("this program"));
         command.arg("write").arg(path).arg(writer.to_string());
+        // A killed run can leave an empty temporary file, which then goes with the scratch folder.
+        command.env("TMPDIR", path.parent().expect("a folder"));
         let mut child = command.stdout(Stdio::piped()).spawn().expect("a child");
         let output = BufReader::new(child.stdout.take().expect("a pipe"));
         let claims = thread::spawn(|| output.lines().map_while(Result::ok).collect());
