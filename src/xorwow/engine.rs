@@ -1,6 +1,6 @@
 //! The integer stream, which is the same for every vendor once it is seeded.
 
-use super::jump::{Distance, Polynomial};
+use super::jump::Distance;
 use super::linear::{self, Linear};
 
 /// What each draw adds to the counter.
@@ -37,23 +37,20 @@ impl Engine {
 
     /// The engine `distance` further on.
     pub fn jumped(self, distance: Distance) -> Self {
-        self.moved(distance.polynomial(), distance.draws)
+        self.arrived(distance.polynomial().apply(self.x), distance)
     }
 
     /// [`jumped`](Self::jumped) without the CPU's help.
     pub const fn const_jumped(self, distance: Distance) -> Self {
-        self.moved(distance.const_polynomial(), distance.draws)
+        self.arrived(distance.const_polynomial().apply(self.x), distance)
     }
 
-    const fn moved(self, jump: Polynomial, draws: u64) -> Self {
-        Self {
-            x: jump.apply(self.x),
-            d: self.counter_after(draws),
-        }
-    }
-
-    /// The counter has period 2^32, so whole subsequences and the high bits of `draws` leave it alone.
-    pub const fn counter_after(&self, draws: u64) -> u32 {
-        self.d.wrapping_add(INCREMENT.wrapping_mul(draws as u32))
+    /// The engine `distance` further on, whose register is known to be `x`.
+    pub const fn arrived(self, x: Linear, distance: Distance) -> Self {
+        // The counter has period 2^32, so subsequences and the high bits of the draws leave it alone.
+        let d = self
+            .d
+            .wrapping_add(INCREMENT.wrapping_mul(distance.draws as u32));
+        Self { x, d }
     }
 }

@@ -8,17 +8,22 @@ pub(super) const BITS: usize = 32 * WORDS;
 /// The words `x0` to `x4`, oldest first.
 pub(super) type Linear = [u32; WORDS];
 
-/// The word that follows a state whose first word is `oldest` and whose last is `newest`.
-#[inline(always)]
-pub(super) const fn next_word(oldest: u32, newest: u32) -> u32 {
-    let t = oldest ^ (oldest >> 2);
-    (t ^ (t << 1) ^ newest) ^ (newest << 4)
+/// The word that follows a state with these first and last words.
+///
+/// A macro, so that a `const fn` on words and the kernel on vectors share the one recurrence.
+macro_rules! next_word {
+    ($oldest:expr, $newest:expr) => {{
+        let t = $oldest ^ ($oldest >> 2);
+        (t ^ (t << 1) ^ $newest) ^ ($newest << 4)
+    }};
 }
+
+pub(super) use next_word;
 
 /// The state one step later.
 #[inline(always)]
 pub(super) const fn step([x0, x1, x2, x3, x4]: Linear) -> Linear {
-    [x1, x2, x3, x4, next_word(x0, x4)]
+    [x1, x2, x3, x4, next_word!(x0, x4)]
 }
 
 /// The sum of two states.
@@ -30,9 +35,16 @@ pub(super) const fn xor([a0, a1, a2, a3, a4]: Linear, [b0, b1, b2, b3, b4]: Line
 /// The state five steps later, when every word is new. Unlike five calls of [`step`] it moves no word.
 #[inline(always)]
 pub(super) const fn renew([x0, x1, x2, x3, x4]: Linear) -> Linear {
-    let y0 = next_word(x0, x4);
-    let y1 = next_word(x1, y0);
-    let y2 = next_word(x2, y1);
-    let y3 = next_word(x3, y2);
-    [y0, y1, y2, y3, next_word(x4, y3)]
+    let y0 = next_word!(x0, x4);
+    let y1 = next_word!(x1, y0);
+    let y2 = next_word!(x2, y1);
+    let y3 = next_word!(x3, y2);
+    [y0, y1, y2, y3, next_word!(x4, y3)]
+}
+
+/// The state that has only `bit` set, counting from the lowest bit of `x0`.
+pub(super) const fn unit(bit: usize) -> Linear {
+    let mut x = [0; WORDS];
+    x[bit / 32] = 1 << (bit % 32);
+    x
 }

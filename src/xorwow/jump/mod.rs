@@ -5,7 +5,7 @@ mod clmul;
 mod polynomial;
 
 use polynomial::Multiples;
-pub(super) use polynomial::Polynomial;
+pub(super) use polynomial::{Orbit, Polynomial};
 
 /// A subsequence is 2 to this power draws long.
 pub(super) const SUBSEQUENCE_LOG2: u32 = 67;

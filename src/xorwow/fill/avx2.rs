@@ -1,0 +1,107 @@
+//! Eight lanes in an AVX2 register.
+
+use core::arch::x86_64::{
+    __m256i, _mm_cvtsi32_si128, _mm256_add_epi32, _mm256_permute2x128_si256, _mm256_sll_epi32,
+    _mm256_srl_epi32, _mm256_unpackhi_epi32, _mm256_unpackhi_epi64, _mm256_unpacklo_epi32,
+    _mm256_unpacklo_epi64, _mm256_xor_si256,
+};
+use core::mem::transmute;
+use core::ops::{Add, BitXor, Shl, Shr};
+
+use super::kernel::{self, Vector};
+use crate::xorwow::engine::Engine;
+
+const LANES: usize = 8;
+
+#[target_feature(enable = "avx2")]
+pub(super) fn fill<T>(engine: &mut Engine, values: &mut [T], convert: impl Fn(u32) -> T + Copy) {
+    kernel::fill::<Avx2, LANES, T>(engine, values, convert);
+}
+
+/// Private, and named only by [`fill`], so a value of it shows that the CPU has AVX2.
+#[derive(Clone, Copy)]
+struct Avx2(__m256i);
+
+impl Vector<LANES> for Avx2 {
+    #[inline(always)]
+    fn from_array(words: [u32; LANES]) -> Self {
+        // SAFETY: both types are 32 bytes, and any bits are valid for either.
+        Self(unsafe { transmute::<[u32; LANES], __m256i>(words) })
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [u32; LANES] {
+        // SAFETY: both types are 32 bytes, and any bits are valid for either.
+        unsafe { transmute::<__m256i, [u32; LANES]>(self.0) }
+    }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d, e, f, g, h]: [Self; LANES]) -> [Self; LANES] {
+        let (early, late) = (transpose_halves(a, b, c, d), transpose_halves(e, f, g, h));
+        let mut lanes = [a; LANES];
+        for lane in 0..4 {
+            // SAFETY: a value of `Avx2` shows that the CPU has AVX2.
+            unsafe {
+                lanes[lane].0 = _mm256_permute2x128_si256::<0x20>(early[lane], late[lane]);
+                lanes[lane + 4].0 = _mm256_permute2x128_si256::<0x31>(early[lane], late[lane]);
+            }
+        }
+        lanes
+    }
+}
+
+/// Transposes the square of the four lower halves, and that of the upper halves.
+#[inline(always)]
+fn transpose_halves(Avx2(a): Avx2, Avx2(b): Avx2, Avx2(c): Avx2, Avx2(d): Avx2) -> [__m256i; 4] {
+    // SAFETY: a value of `Avx2` shows that the CPU has AVX2.
+    unsafe {
+        let (ab_low, ab_high) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+        let (cd_low, cd_high) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+        [
+            _mm256_unpacklo_epi64(ab_low, cd_low),
+            _mm256_unpackhi_epi64(ab_low, cd_low),
+            _mm256_unpacklo_epi64(ab_high, cd_high),
+            _mm256_unpackhi_epi64(ab_high, cd_high),
+        ]
+    }
+}
+
+impl Add for Avx2 {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        // SAFETY: a value of `Avx2` shows that the CPU has AVX2.
+        Self(unsafe { _mm256_add_epi32(self.0, other.0) })
+    }
+}
+
+impl BitXor for Avx2 {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        // SAFETY: a value of `Avx2` shows that the CPU has AVX2.
+        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+}
+
+impl Shl<u32> for Avx2 {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        // SAFETY: a value of `Avx2` shows that the CPU has AVX2.
+        Self(unsafe { _mm256_sll_epi32(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    }
+}
+
+impl Shr<u32> for Avx2 {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        // SAFETY: a value of `Avx2` shows that the CPU has AVX2.
+        Self(unsafe { _mm256_srl_epi32(self.0, _mm_cvtsi32_si128(bits as i32)) })
+    }
+}
