@@ -8,8 +8,8 @@ use super::vendor::Vendor;
 /// `N` engines, stored word by word so that a loop over them vectorises.
 #[derive(Clone)]
 pub(super) struct Bank<const N: usize> {
-    x: [[u32; N]; WORDS],
-    d: [u32; N],
+    pub x: [[u32; N]; WORDS],
+    pub d: [u32; N],
 }
 
 impl<const N: usize> Bank<N> {
@@ -18,6 +18,14 @@ impl<const N: usize> Bank<N> {
         Self {
             x: [[0; N]; WORDS],
             d: [0; N],
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Engine {
+        Engine {
+            x: core::array::from_fn(|word| self.x[word][lane]),
+            d: self.d[lane],
         }
     }
 
@@ -38,10 +46,7 @@ impl<const N: usize> Bank<N> {
         draw: impl Fn(&mut Xorwow<V>) -> T,
     ) {
         for (lane, value) in (first..N).zip(values) {
-            let mut generator = Xorwow::from_engine(Engine {
-                x: core::array::from_fn(|word| self.x[word][lane]),
-                d: self.d[lane],
-            });
+            let mut generator = Xorwow::from_engine(self.get(lane));
             *value = draw(&mut generator);
             self.set(lane, generator.engine);
         }

@@ -14,7 +14,7 @@ pub(super) type Linear = [u32; WORDS];
 macro_rules! next_word {
     ($oldest:expr, $newest:expr) => {{
         let t = $oldest ^ ($oldest >> 2);
-        (t ^ (t << 1) ^ $newest) ^ ($newest << 4)
+        t ^ (t << 1) ^ $newest ^ ($newest << 4)
     }};
 }
 

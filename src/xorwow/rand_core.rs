@@ -4,9 +4,21 @@ use core::convert::Infallible;
 
 use rand_core_0_10::{SeedableRng, TryRng};
 
-use super::fill;
+use super::fill::{self, Format};
 use super::generator::Xorwow;
 use super::vendor::Vendor;
+
+#[derive(Clone, Copy)]
+struct Bytes;
+
+impl Format for Bytes {
+    type Value = [u8; 4];
+
+    #[inline(always)]
+    fn cast(bits: u32) -> [u8; 4] {
+        bits.to_le_bytes()
+    }
+}
 
 /// A `u64` is two words, the low half first. Bytes are those of the words, little-endian, and what
 /// is left of the last word is dropped.
@@ -34,7 +46,7 @@ impl<V: Vendor> TryRng for Xorwow<V> {
 
     fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
         let (words, rest) = bytes.as_chunks_mut();
-        fill::fill(&mut self.engine, words, u32::to_le_bytes);
+        fill::fill(&mut self.engine, words, Bytes);
         if !rest.is_empty() {
             rest.copy_from_slice(&self.next_u32().to_le_bytes()[..rest.len()]);
         }

@@ -8,43 +8,50 @@ use core::arch::x86_64::{
 use core::mem::transmute;
 use core::ops::{Add, BitXor, Shl, Shr};
 
-use super::kernel::{self, Vector};
+use super::Format;
+use super::kernel::{self, LANES, Square, Vector};
 use crate::xorwow::engine::Engine;
 
-const LANES: usize = 8;
-
 #[target_feature(enable = "avx2")]
-pub(super) fn fill<T>(engine: &mut Engine, values: &mut [T], convert: impl Fn(u32) -> T + Copy) {
-    kernel::fill::<Avx2, LANES, T>(engine, values, convert);
+pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+    kernel::fill::<Avx2, F>(engine, values, format);
 }
 
 /// Private, and named only by [`fill`], so a value of it shows that the CPU has AVX2.
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
 
-impl Vector<LANES> for Avx2 {
+impl Vector for Avx2 {
+    const WIDTH: usize = LANES;
+
     #[inline(always)]
-    fn from_array(words: [u32; LANES]) -> Self {
+    fn load(row: &[u32; LANES], _: usize) -> Self {
         // SAFETY: both types are 32 bytes, and any bits are valid for either.
-        Self(unsafe { transmute::<[u32; LANES], __m256i>(words) })
+        Self(unsafe { transmute::<[u32; LANES], __m256i>(*row) })
     }
 
     #[inline(always)]
-    fn to_array(self) -> [u32; LANES] {
+    fn store(self, row: &mut [u32; LANES], _: usize) {
         // SAFETY: both types are 32 bytes, and any bits are valid for either.
-        unsafe { transmute::<__m256i, [u32; LANES]>(self.0) }
+        *row = unsafe { transmute::<__m256i, [u32; LANES]>(self.0) };
     }
 
     #[inline(always)]
-    fn transpose([a, b, c, d, e, f, g, h]: [Self; LANES]) -> [Self; LANES] {
-        let (early, late) = (transpose_halves(a, b, c, d), transpose_halves(e, f, g, h));
-        let mut lanes = [a; LANES];
+    fn transpose(square: &Square) -> Square {
+        let row = |draw| Self::load(&square[draw], 0);
+        let early = transpose_halves(row(0), row(1), row(2), row(3));
+        let late = transpose_halves(row(4), row(5), row(6), row(7));
+        let mut lanes = [[0; LANES]; LANES];
         for lane in 0..4 {
             // SAFETY: a value of `Avx2` shows that the CPU has AVX2.
-            unsafe {
-                lanes[lane].0 = _mm256_permute2x128_si256::<0x20>(early[lane], late[lane]);
-                lanes[lane + 4].0 = _mm256_permute2x128_si256::<0x31>(early[lane], late[lane]);
-            }
+            let (lower, upper) = unsafe {
+                (
+                    _mm256_permute2x128_si256::<0x20>(early[lane], late[lane]),
+                    _mm256_permute2x128_si256::<0x31>(early[lane], late[lane]),
+                )
+            };
+            Self(lower).store(&mut lanes[lane], 0);
+            Self(upper).store(&mut lanes[lane + 4], 0);
         }
         lanes
     }

@@ -3,112 +3,109 @@
 //! The slice is cut into a stretch for each lane, and each lane jumps to the start of its own. All
 //! lanes then step together, and each square of draws is transposed into the stretches.
 
-use core::array;
 use core::ops::{Add, BitXor, Shl, Shr};
 
-use super::one_by_one;
+use super::{Format, scalar};
+use crate::xorwow::bank::Bank;
 use crate::xorwow::engine::{Engine, INCREMENT};
 use crate::xorwow::jump::{Distance, Orbit};
-use crate::xorwow::linear::{BITS, WORDS, next_word};
+use crate::xorwow::linear::{BITS, next_word};
 
+pub(super) const LANES: usize = 8;
 /// Words in a cache line.
 const LINE: usize = 16;
 
-/// `N` words side by side. Operators work on each alone, and sums wrap.
-pub(super) trait Vector<const N: usize>:
+/// As many draws of each lane as there are lanes.
+pub(super) type Square = [[u32; LANES]; LANES];
+
+/// The words of neighbouring lanes. Operators work on each alone, and sums wrap.
+pub(super) trait Vector:
     Copy
     + Add<Output = Self>
     + BitXor<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
 {
-    fn from_array(words: [u32; N]) -> Self;
-    fn to_array(self) -> [u32; N];
-    fn transpose(square: [Self; N]) -> [Self; N];
+    /// How many lanes it holds, which divides [`LANES`].
+    const WIDTH: usize;
+
+    /// Reads the lanes from `first` on.
+    fn load(row: &[u32; LANES], first: usize) -> Self;
+    /// Writes the lanes from `first` on.
+    fn store(self, row: &mut [u32; LANES], first: usize);
+    fn transpose(square: &Square) -> Square;
 }
 
-/// `N` engines side by side.
-struct Lanes<V, const N: usize> {
-    x: [V; WORDS],
-    d: V,
-}
-
-impl<V: Vector<N>, const N: usize> Lanes<V, N> {
-    /// Lane `i` is `i * spacing` draws after `first`.
-    #[inline(always)]
-    fn spread(first: Engine, spacing: usize) -> Self {
-        let engines: [Engine; N] = spread(first, spacing);
-        let word = |word| V::from_array(array::from_fn(|lane| engines[lane].x[word]));
-        Self {
-            x: [word(0), word(1), word(2), word(3), word(4)],
-            d: V::from_array(array::from_fn(|lane| engines[lane].d)),
-        }
-    }
-
-    #[inline(always)]
-    fn last(&self) -> Engine {
-        let [x0, x1, x2, x3, x4] = self.x;
-        let last = |vector: V| vector.to_array()[N - 1];
-        Engine {
-            x: [last(x0), last(x1), last(x2), last(x3), last(x4)],
-            d: last(self.d),
-        }
-    }
-
-    /// The next `N` draws of each lane, a lane to a vector.
-    #[inline(always)]
-    fn next_square(&mut self) -> [V; N] {
-        let mut square = [self.d; N];
-        for draw in &mut square {
-            let [x0, x1, x2, x3, x4] = self.x;
-            self.x = [x1, x2, x3, x4, next_word!(x0, x4)];
-            self.d = self.d + V::from_array([INCREMENT; N]);
-            *draw = self.x[4] + self.d;
-        }
-        V::transpose(square)
-    }
-}
-
-fn spread<const N: usize>(first: Engine, spacing: usize) -> [Engine; N] {
-    let orbit = Orbit::of(first.x, BITS);
-    array::from_fn(|lane| {
-        let distance = Distance::new(0, (lane * spacing) as u64);
-        first.arrived(distance.polynomial().apply_along(&orbit), distance)
-    })
-}
-
-/// Does what [`one_by_one`] does, for any length and alignment.
+/// Does what [`scalar::fill`] does, for any length and alignment.
 #[inline(always)]
-pub(super) fn fill<V: Vector<N>, const N: usize, T>(
-    engine: &mut Engine,
-    values: &mut [T],
-    convert: impl Fn(u32) -> T + Copy,
-) {
+pub(super) fn fill<V: Vector, F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
     // Stretches start on a cache line, so that no store straddles two. They are an odd number of
-    // lines apart, so that they do not all compete for one set of the cache.
-    let misaligned = values.as_ptr().addr().wrapping_neg() / 4 % LINE;
-    let (head, rest) = values.split_at_mut(misaligned.min(values.len()));
-    let Some(even_lines) = (rest.len() / (N * LINE)).checked_sub(1) else {
-        return one_by_one(engine, values, convert);
-    };
-    let stretch = (even_lines | 0) / 2 * 2 * LINE + LINE;
-    let (body, tail) = rest.split_at_mut(N * stretch);
+    // lines long, so that they do not all compete for one set of the cache.
+    let to_line = values.as_ptr().addr().wrapping_neg() / size_of::<u32>() % LINE;
+    let lines = values.len().saturating_sub(to_line) / (LANES * LINE);
+    if lines == 0 {
+        return scalar::fill(engine, values, format);
+    }
+    let stretch = ((lines - 1) | 1) * LINE;
+    let (head, rest) = values.split_at_mut(to_line);
+    let (body, tail) = rest.split_at_mut(LANES * stretch);
 
-    one_by_one(engine, head, convert);
-    let mut lanes = Lanes::<V, N>::spread(*engine, stretch);
-    let squares = stretch / N;
-    let mut stretches = body.as_chunks_mut::<N>().0.chunks_exact_mut(squares);
-    let stretches: [&mut [[T; N]]; N] =
-        array::from_fn(|_| stretches.next().expect("a stretch a lane"));
+    scalar::fill(engine, head, format);
+    let mut lanes = spread(*engine, stretch);
+    let squares = stretch / LANES;
+    let mut rows = body.as_chunks_mut::<LANES>().0;
+    let mut stretches: [_; LANES] = core::array::from_fn(|_| {
+        rows.split_off_mut(..squares)
+            .expect("a stretch for each lane")
+    });
     for index in 0..squares {
-        let square = lanes.next_square();
-        for lane in 0..N {
-            let words = square[lane].to_array();
-            for i in 0..N {
-                stretches[lane][index][i] = convert(words[i]);
+        let square = V::transpose(&next_square::<V>(&mut lanes, format));
+        for (stretch, row) in stretches.iter_mut().zip(&square) {
+            for (value, &bits) in stretch[index].iter_mut().zip(row) {
+                *value = F::cast(bits);
             }
         }
     }
-    *engine = lanes.last();
-    one_by_one(engine, tail, convert);
+    *engine = lanes.get(LANES - 1);
+    scalar::fill(engine, tail, format);
+}
+
+/// Lanes that start at `first` and lie `spacing` draws apart.
+fn spread(first: Engine, spacing: usize) -> Bank<LANES> {
+    let orbit = Orbit::of(first.x, BITS);
+    let mut lanes = Bank::blank();
+    for lane in 0..LANES {
+        let distance = Distance::new(0, (lane * spacing) as u64);
+        lanes.set(
+            lane,
+            first.arrived(distance.polynomial().apply_along(&orbit), distance),
+        );
+    }
+    lanes
+}
+
+/// The bits of the next values, with a row for each draw and a column for each lane.
+#[inline(always)]
+fn next_square<V: Vector>(lanes: &mut Bank<LANES>, format: impl Format) -> Square {
+    let mut square = [[0; LANES]; LANES];
+    for vector in 0..LANES / V::WIDTH {
+        let first = vector * V::WIDTH;
+        let load = |row| V::load(row, first);
+        let [x0, x1, x2, x3, x4] = &lanes.x;
+        let mut x = [load(x0), load(x1), load(x2), load(x3), load(x4)];
+        let mut d = load(&lanes.d);
+        for row in &mut square {
+            x = [x[1], x[2], x[3], x[4], next_word!(x[0], x[4])];
+            d = d + V::load(&[INCREMENT; LANES], 0);
+            (x[4] + d).store(row, first);
+            for word in &mut row[first..first + V::WIDTH] {
+                *word = format.bits(*word);
+            }
+        }
+        for (words, row) in x.iter().zip(&mut lanes.x) {
+            words.store(row, first);
+        }
+        d.store(&mut lanes.d, first);
+    }
+    square
 }

@@ -1,12 +1,17 @@
 //! Many draws at once, with the widest vectors that the CPU has.
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
+mod format;
 mod kernel;
 mod portable;
+mod scalar;
 
+pub(super) use format::Format;
+use format::{Uniforms, Words};
+
+use super::cpu;
 use super::engine::Engine;
-use super::floats::uniform_f32;
 use super::generator::Xorwow;
 use super::vendor::Vendor;
 
@@ -26,7 +31,7 @@ impl<V: Vendor> Xorwow<V> {
     /// ```
     #[inline]
     pub fn fill_u32(&mut self, words: &mut [u32]) {
-        fill(&mut self.engine, words, core::convert::identity);
+        fill(&mut self.engine, words, Words);
     }
 
     /// [`fill_u32`](Self::fill_u32) for [`uniform_f32`](Self::uniform_f32).
@@ -40,38 +45,94 @@ impl<V: Vendor> Xorwow<V> {
     /// ```
     #[inline]
     pub fn fill_uniform_f32(&mut self, floats: &mut [f32]) {
-        fill(&mut self.engine, floats, |word| uniform_f32(word, V::BIAS));
+        fill(&mut self.engine, floats, Uniforms { bias: V::BIAS });
     }
 }
 
-/// Below this length no kernel earns back the jumps that set up its lanes.
-const SHORTEST: usize = 2048;
+/// The lengths from which a kernel earns back the jumps that set up its lanes, with and without a
+/// carry-less multiply.
+const SHORTEST: usize = 1536;
+const SHORTEST_WITHOUT_CLMUL: usize = 8192;
 
-/// Sets each of `values` to the next word, converted.
+/// Without vector registers, eight lanes are only slower than one.
+const HAS_VECTORS: bool = cfg!(any(
+    target_feature = "sse2",
+    target_feature = "neon",
+    target_feature = "simd128",
+    target_feature = "lsx",
+));
+
+/// Sets each of `values` from the next word.
 #[inline]
-pub(super) fn fill<T>(engine: &mut Engine, values: &mut [T], convert: impl Fn(u32) -> T + Copy) {
-    if values.len() < SHORTEST {
-        one_by_one(engine, values, convert);
+pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+    if values.len() < scalar::SHORTEST_IN_FIVES {
+        scalar::fill_singly(engine, values, format);
     } else {
-        *engine = fill_long(*engine, values, convert);
+        dispatch(engine, values, format);
     }
 }
 
 #[inline(never)]
-fn fill_long<T>(mut engine: Engine, values: &mut [T], convert: impl Fn(u32) -> T + Copy) -> Engine {
-    #[cfg(target_arch = "x86_64")]
-    if super::cpu::has_feature!("avx2") {
-        // SAFETY: the CPU has the one feature that the function enables.
-        unsafe { avx2::fill(&mut engine, values, convert) };
-        return engine;
+fn dispatch<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+    let len = values.len();
+    if !HAS_VECTORS || len < SHORTEST || (len < SHORTEST_WITHOUT_CLMUL && !cpu::has_clmul()) {
+        return scalar::fill(engine, values, format);
     }
-    portable::fill(&mut engine, values, convert);
-    engine
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if cpu::has_avx2() {
+        // SAFETY: the CPU has the one feature that the function enables.
+        return unsafe { avx2::fill(engine, values, format) };
+    }
+    portable::fill(engine, values, format);
 }
 
-#[inline(always)]
-fn one_by_one<T>(engine: &mut Engine, values: &mut [T], convert: impl Fn(u32) -> T) {
-    for value in values {
-        *value = convert(engine.next());
+/// The public API reaches one kernel on a CPU, and only with long slices.
+#[cfg(test)]
+mod tests {
+    use core::fmt::Debug;
+
+    use super::*;
+
+    type Fill<F> = fn(&mut Engine, &mut [<F as Format>::Value], F);
+
+    fn assert_equals_single_draws<F: Format<Value: Copy + PartialEq + Debug>>(
+        fill: Fill<F>,
+        format: F,
+    ) {
+        const LONGEST: usize = 700;
+        let start = Engine::seeded(0x1234_5678, 0x9abc_def0);
+        for len in 0..=LONGEST {
+            for skipped in 0..16 {
+                let [mut engine, mut expected_engine] = [start; 2];
+                let [mut values, mut expected] = [[F::cast(0); LONGEST + 16]; 2];
+                fill(&mut engine, &mut values[skipped..][..len], format);
+                expected[skipped..][..len].fill_with(|| format.value(expected_engine.next()));
+                assert_eq!(
+                    (engine, values),
+                    (expected_engine, expected),
+                    "{len} after {skipped}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn portable_kernel_equals_single_draws() {
+        assert_equals_single_draws(portable::fill, Words);
+        assert_equals_single_draws(portable::fill, Uniforms { bias: 0.5 });
+    }
+
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    #[test]
+    fn avx2_kernel_equals_single_draws() {
+        fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+            assert!(cpu::has_avx2());
+            // SAFETY: the CPU has the one feature that the function enables.
+            unsafe { avx2::fill(engine, values, format) }
+        }
+        if cpu::has_avx2() {
+            assert_equals_single_draws(fill, Words);
+            assert_equals_single_draws(fill, Uniforms { bias: 1.0 });
+        }
     }
 }

@@ -1,72 +1,73 @@
-//! Lanes in plain arrays, which the compiler turns into SSE2, NEON or the like.
+//! Lanes for any CPU.
+//!
+//! A vector here is one word, so the kernel has a plain loop over its lanes, which LLVM turns into
+//! SSE2, NEON or the like. Arrays of words fare worse: it unrolls those first and leaves them scalar.
 
 use core::array;
 use core::ops::{Add, BitXor, Shl, Shr};
 
-use super::kernel::{self, Vector};
+use super::Format;
+use super::kernel::{self, LANES, Square, Vector};
 use crate::xorwow::engine::Engine;
 
-const LANES: usize = 4;
-
-pub(super) fn fill<T>(engine: &mut Engine, values: &mut [T], convert: impl Fn(u32) -> T + Copy) {
-    kernel::fill::<Portable, LANES, T>(engine, values, convert);
+pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+    kernel::fill::<Word, F>(engine, values, format);
 }
 
 #[derive(Clone, Copy)]
-#[repr(align(16))]
-struct Portable([u32; LANES]);
+struct Word(u32);
 
-impl Vector<LANES> for Portable {
+impl Vector for Word {
+    const WIDTH: usize = 1;
+
     #[inline(always)]
-    fn from_array(words: [u32; LANES]) -> Self {
-        Self(words)
+    fn load(row: &[u32; LANES], first: usize) -> Self {
+        Self(row[first])
     }
 
     #[inline(always)]
-    fn to_array(self) -> [u32; LANES] {
-        self.0
+    fn store(self, row: &mut [u32; LANES], first: usize) {
+        row[first] = self.0;
     }
 
     #[inline(always)]
-    fn transpose(square: [Self; LANES]) -> [Self; LANES] {
-        array::from_fn(|lane| Self(array::from_fn(|draw| square[draw].0[lane])))
+    fn transpose(square: &Square) -> Square {
+        array::from_fn(|lane| array::from_fn(|draw| square[draw][lane]))
     }
 }
 
-impl Add for Portable {
+impl Add for Word {
     type Output = Self;
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self(array::from_fn(|lane| {
-            self.0[lane].wrapping_add(other.0[lane])
-        }))
+        Self(self.0.wrapping_add(other.0))
     }
 }
 
-impl BitXor for Portable {
+impl BitXor for Word {
     type Output = Self;
 
     #[inline(always)]
     fn bitxor(self, other: Self) -> Self {
-        Self(array::from_fn(|lane| self.0[lane] ^ other.0[lane]))
+        Self(self.0 ^ other.0)
     }
 }
 
-impl Shl<u32> for Portable {
+impl Shl<u32> for Word {
     type Output = Self;
 
     #[inline(always)]
     fn shl(self, bits: u32) -> Self {
-        Self(self.0.map(|word| word << bits))
+        Self(self.0 << bits)
     }
 }
 
-impl Shr<u32> for Portable {
+impl Shr<u32> for Word {
     type Output = Self;
 
     #[inline(always)]
     fn shr(self, bits: u32) -> Self {
-        Self(self.0.map(|word| word >> bits))
+        Self(self.0 >> bits)
     }
 }

@@ -1,6 +1,6 @@
 //! Turns a distance into the polynomial that jumps it.
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod clmul;
 mod polynomial;
 
@@ -53,8 +53,8 @@ impl Distance {
 
     /// `z` to the power of this distance.
     pub fn polynomial(self) -> Polynomial {
-        #[cfg(target_arch = "x86_64")]
-        if super::cpu::has_feature!("pclmulqdq") {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if super::cpu::has_clmul() {
             // SAFETY: the CPU has the one feature that the function enables.
             return unsafe { clmul::product(self.factors()) };
         }

@@ -75,7 +75,10 @@ pub(in crate::xorwow) struct Orbit([u32; BITS + WORDS]);
 
 impl Orbit {
     /// At least the first `states` states from `x`, which is the first of them.
-    pub const fn of(mut x: Linear, states: usize) -> Self {
+    #[inline]
+    pub const fn of([x0, x1, x2, x3, x4]: Linear, states: usize) -> Self {
+        // A fresh array stays in registers; the argument's own memory would be written each round.
+        let mut x = [x0, x1, x2, x3, x4];
         let mut words = [0; BITS + WORDS];
         let (rounds, _) = words.as_chunks_mut();
         rounds[0] = x;
