@@ -30,6 +30,7 @@ mod floats;
 mod generator;
 mod header;
 mod jump;
+mod lazy_hash;
 mod linear;
 mod matrix;
 mod nibbles;

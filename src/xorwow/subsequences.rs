@@ -4,7 +4,7 @@ use core::fmt;
 use core::iter::FusedIterator;
 
 use super::generator::Xorwow;
-use super::jump::Distance;
+use super::jump::Polynomial;
 use super::linear::BITS;
 use super::matrix::{Matrix, Probes};
 use super::nibbles::NibbleTable;
@@ -22,10 +22,10 @@ impl<V: Vendor> Xorwow<V> {
     /// assert_eq!(threads[1000], Xorwow::new(1234, 1000, 0));
     /// ```
     pub fn subsequences(seed: u64, offset: u64) -> Subsequences<V> {
-        let jump = Distance::new(1, 0).polynomial();
+        let jump = Matrix::of_jump(Polynomial::SUBSEQUENCE, &Probes::new(BITS));
         Subsequences {
             next: Self::new(seed, 0, offset),
-            jump: NibbleTable::new(Matrix::of_jump(jump, &Probes::new(BITS)).rows()),
+            jump: NibbleTable::new(jump.rows()),
         }
     }
 }

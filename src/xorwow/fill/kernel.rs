@@ -8,7 +8,7 @@ use core::ops::{Add, BitXor, Shl, Shr};
 use super::{Format, scalar};
 use crate::xorwow::bank::Bank;
 use crate::xorwow::engine::{Engine, INCREMENT};
-use crate::xorwow::jump::{Distance, Orbit};
+use crate::xorwow::jump::{Distance, Orbit, product};
 use crate::xorwow::linear::{BITS, next_word};
 
 pub(super) const LANES: usize = 8;
@@ -73,13 +73,17 @@ pub(super) fn fill<V: Vector, F: Format>(engine: &mut Engine, values: &mut [F::V
 /// Lanes that start at `first` and lie `spacing` draws apart.
 fn spread(first: Engine, spacing: usize) -> Bank<LANES> {
     let orbit = Orbit::of(first.x, BITS);
+    let apart = Distance::new(0, spacing as u64);
+    let one_lane = apart.polynomial();
     let mut lanes = Bank::blank();
-    for lane in 0..LANES {
-        let distance = Distance::new(0, (lane * spacing) as u64);
-        lanes.set(
-            lane,
-            first.arrived(distance.polynomial().apply_along(&orbit), distance),
-        );
+    let (mut engine, mut jump) = (first, one_lane);
+    lanes.set(0, first);
+    for lane in 1..LANES {
+        if lane > 1 {
+            jump = product([jump, one_lane]);
+        }
+        engine = engine.arrived(jump.apply_along(&orbit), apart);
+        lanes.set(lane, engine);
     }
     lanes
 }

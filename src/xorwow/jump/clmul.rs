@@ -5,7 +5,7 @@ use core::arch::x86_64::{
     _mm_cvtsi128_si64, _mm_set_epi64x, _mm_xor_si128,
 };
 
-use super::{Factors, Polynomial};
+use super::Polynomial;
 
 /// `z^192 mod p` and `z^256 mod p`: what the fourth and the fifth limb of a product are worth.
 const FOLDS: [Polynomial; 2] = {
@@ -36,15 +36,12 @@ struct Limbs {
     high: __m128i,
 }
 
-/// The product of all the factors.
+/// The product of `first` and all the `others`.
 #[target_feature(enable = "pclmulqdq")]
-pub(super) fn product(mut factors: Factors) -> Polynomial {
-    let Some(first) = factors.take() else {
-        return Polynomial::ONE;
-    };
-    let mut product = load(first);
-    while let Some(factor) = factors.take() {
-        product = times(product, load(factor));
+pub(super) fn product(first: Polynomial, others: impl Iterator<Item = Polynomial>) -> Polynomial {
+    let mut product = load(&first);
+    for factor in others {
+        product = times(product, load(&factor));
     }
     let limb = |vector| u128::from(_mm_cvtsi128_si64(vector) as u64);
     Polynomial {

@@ -2,45 +2,46 @@
 
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod clmul;
+#[cfg(feature = "std")]
+mod digits;
 mod polynomial;
 
-use polynomial::Multiples;
 pub(super) use polynomial::{Orbit, Polynomial};
 
 /// A subsequence is 2 to this power draws long.
 pub(super) const SUBSEQUENCE_LOG2: u32 = 67;
-
-/// Hexadecimal digits in a `u64`.
-const PLACES: usize = 16;
-
-/// `DIGIT_JUMPS[place][digit - 1]` jumps what that digit of [`Factors::digits`] is worth.
-static DIGIT_JUMPS: [[Polynomial; 15]; 2 * PLACES] = {
-    let mut jumps = [[Polynomial::ONE; 15]; 2 * PLACES];
-    let mut jump = Polynomial::Z;
-    let mut place = 0;
-    while place < 2 * PLACES {
-        let mut log2 = u64::BITS;
-        while place == PLACES && log2 < SUBSEQUENCE_LOG2 {
-            jump = jump.times(jump);
-            log2 += 1;
-        }
-        let unit = Multiples::of(jump);
-        let mut digit = 0;
-        while digit < 15 {
-            jumps[place][digit] = jump;
-            jump = unit.times(jump);
-            digit += 1;
-        }
-        place += 1;
-    }
-    jumps
-};
 
 /// A number of steps, `subsequences * 2^67 + draws`, which is too wide for a `u128`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Distance {
     pub subsequences: u64,
     pub draws: u64,
+}
+
+/// Squares and multiplies through both parts of a distance at once. It is a macro because a
+/// `const fn` cannot be handed its multiplication.
+macro_rules! power {
+    ($distance:expr, |$a:ident, $b:ident| $product:expr) => {{
+        let Distance {
+            subsequences,
+            draws,
+        } = $distance;
+        let mut power = Polynomial::ONE;
+        let mut bit = u64::BITS - (subsequences | draws).leading_zeros();
+        while bit > 0 {
+            bit -= 1;
+            let ($a, $b) = (power, power);
+            power = $product;
+            if subsequences >> bit & 1 == 1 {
+                let ($a, $b) = (power, Polynomial::SUBSEQUENCE);
+                power = $product;
+            }
+            if draws >> bit & 1 == 1 {
+                power = power.times_z();
+            }
+        }
+        power
+    }};
 }
 
 impl Distance {
@@ -53,48 +54,90 @@ impl Distance {
 
     /// `z` to the power of this distance.
     pub fn polynomial(self) -> Polynomial {
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        if super::cpu::has_clmul() {
-            // SAFETY: the CPU has the one feature that the function enables.
-            return unsafe { clmul::product(self.factors()) };
-        }
-        self.const_polynomial()
+        #[cfg(feature = "std")]
+        return product(digits::factors(self));
+        #[cfg(not(feature = "std"))]
+        return power!(self, |a, b| product([a, b]));
     }
 
-    /// [`polynomial`](Self::polynomial) without the CPU's help.
+    /// [`polynomial`](Self::polynomial) without the CPU's help or anything kept from earlier calls.
     pub const fn const_polynomial(self) -> Polynomial {
-        let mut factors = self.factors();
-        let Some(&(mut product)) = factors.take() else {
-            return Polynomial::ONE;
+        power!(self, |a, b| a.times(b))
+    }
+}
+
+/// The product, with the CPU's carry-less multiply if it has one.
+pub(super) fn product(factors: impl IntoIterator<Item = Polynomial>) -> Polynomial {
+    let mut factors = factors.into_iter();
+    let first = factors.next().unwrap_or(Polynomial::ONE);
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    if super::cpu::has_clmul() {
+        // SAFETY: the CPU has the one feature that the function enables.
+        return unsafe { clmul::product(first, factors) };
+    }
+    factors.fold(first, Polynomial::times)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::xorwow::{Curand, Xorwow};
+
+    /// Berlekamp and Massey's algorithm: the shortest `c` with `c[0] = 1` such that the sum of
+    /// `c[i] * bits[n - i]` is zero for every `n`, and its degree.
+    fn shortest_recurrence<const N: usize>(bits: [bool; N]) -> ([bool; N], usize) {
+        let mut current: [bool; N] = core::array::from_fn(|i| i == 0);
+        let (mut previous, mut degree, mut gap) = (current, 0, 1);
+        for n in 0..N {
+            if (0..=degree).fold(false, |sum, i| sum ^ (current[i] & bits[n - i])) {
+                let before = current;
+                (gap..N).for_each(|i| current[i] ^= previous[i - gap]);
+                if 2 * degree <= n {
+                    (previous, degree, gap) = (before, n + 1 - degree, 0);
+                }
+            }
+            gap += 1;
+        }
+        (current, degree)
+    }
+
+    #[test]
+    fn the_modulus_is_the_generators_minimal_polynomial() {
+        let mut rng = Xorwow::<Curand>::new(1, 0, 0);
+        let (recurrence, degree) = shortest_recurrence::<400>(core::array::from_fn(|_| {
+            rng.next_u32();
+            rng.state()[4] & 1 == 1
+        }));
+        assert_eq!(degree, 160);
+        let number = |bits: &[bool]| bits.iter().fold(0, |sum, &bit| sum << 1 | u128::from(bit));
+        let derived = Polynomial {
+            high: number(&recurrence[1..33]) as u32,
+            low: number(&recurrence[33..161]),
         };
-        while let Some(factor) = factors.take() {
-            product = product.times(*factor);
-        }
-        product
+        assert_eq!(derived, Polynomial::TAIL);
     }
 
-    const fn factors(self) -> Factors {
-        Factors {
-            digits: (self.subsequences as u128) << 64 | self.draws as u128,
-        }
+    #[test]
+    fn squaring_a_step_gives_a_subsequence_and_at_last_a_step() {
+        let squared = |times| (0..times).fold(Polynomial::Z, |jump, _| jump.times(jump));
+        assert_eq!(squared(SUBSEQUENCE_LOG2), Polynomial::SUBSEQUENCE);
+        assert_eq!(squared(160), Polynomial::Z);
     }
-}
 
-/// The jumps that make up a distance, one for each digit that is not zero.
-struct Factors {
-    /// Those of the draws, and above them those of the subsequences.
-    digits: u128,
-}
-
-impl Factors {
-    #[inline]
-    const fn take(&mut self) -> Option<&'static Polynomial> {
-        if self.digits == 0 {
-            return None;
+    #[test]
+    fn the_cpus_product_equals_the_portable_one() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut any = || match random.u8(..8) {
+            0 => Polynomial { low: 0, high: 0 },
+            1 => Polynomial { low: !0, high: !0 },
+            _ => Polynomial {
+                low: random.u128(..),
+                high: random.u32(..),
+            },
+        };
+        for _ in 0..5000 {
+            let [a, b, c] = [any(), any(), any()];
+            assert_eq!(product([a, b, c]), a.times(b).times(c), "{a:?} {b:?} {c:?}");
         }
-        let place = self.digits.trailing_zeros() as usize / 4;
-        let digit = (self.digits >> (4 * place)) as usize & 15;
-        self.digits &= !(15 << (4 * place));
-        Some(&DIGIT_JUMPS[place][digit - 1])
     }
 }

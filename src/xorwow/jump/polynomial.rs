@@ -16,15 +16,49 @@ pub(in crate::xorwow) struct Polynomial {
 impl Polynomial {
     pub const ONE: Self = Self { low: 1, high: 0 };
     pub const Z: Self = Self { low: 2, high: 0 };
+    /// `z^(2^67) mod p`, the jump to the next subsequence.
+    pub const SUBSEQUENCE: Self = Self {
+        low: 0x9300_52d4_1a87_dad0_77bb_c248_2629_4934,
+        high: 0x947e_6dd2,
+    };
     /// `p` without its leading term, which is `z^160 mod p`.
     pub(super) const TAIL: Self = Self {
         low: 0x0f3c_0035_0006_2121_0861_0030_0006_0001,
         high: 0x0000_0f0e,
     };
 
-    /// The product, without the CPU's help.
+    /// The product without the CPU's help, by Horner's rule on the nibbles of `other`.
     pub const fn times(self, other: Self) -> Self {
-        Multiples::of(self).times(other)
+        let multiples = self.multiples();
+        let (mut low, mut high) = (0_u128, 0_u32);
+        let mut shift = BITS as u32;
+        while shift > 0 {
+            shift -= 4;
+            let nibble = match shift {
+                128.. => (other.high >> (shift - 128)) as usize,
+                _ => (other.low >> shift) as usize,
+            };
+            let (term, overflow) = (multiples[nibble & 15], OVERFLOWS[(high >> 28) as usize]);
+            high = (high << 4 | (low >> 124) as u32) ^ term.high ^ overflow.high;
+            low = (low << 4) ^ term.low ^ overflow.low;
+        }
+        Self { low, high }
+    }
+
+    /// The products with each polynomial of degree below 4.
+    const fn multiples(self) -> [Self; 16] {
+        let mut multiples = [Self { low: 0, high: 0 }; 16];
+        let mut half = 0;
+        while half < 8 {
+            let even = multiples[half].times_z();
+            multiples[2 * half] = even;
+            multiples[2 * half + 1] = Self {
+                low: even.low ^ self.low,
+                high: even.high ^ self.high,
+            };
+            half += 1;
+        }
+        multiples
     }
 
     pub(super) const fn times_z(self) -> Self {
@@ -92,43 +126,5 @@ impl Orbit {
     }
 }
 
-/// A polynomial times each polynomial of degree below 4, to multiply a nibble at a time.
-pub(super) struct Multiples([Polynomial; 16]);
-
 /// What the nibble that is shifted out at the top is worth.
-const OVERFLOW: &Multiples = &Multiples::of(Polynomial::TAIL);
-
-impl Multiples {
-    pub const fn of(factor: Polynomial) -> Self {
-        let mut multiples = [Polynomial { low: 0, high: 0 }; 16];
-        let mut half = 0;
-        while half < 8 {
-            let even = multiples[half].times_z();
-            multiples[2 * half] = even;
-            multiples[2 * half + 1] = Polynomial {
-                low: even.low ^ factor.low,
-                high: even.high ^ factor.high,
-            };
-            half += 1;
-        }
-        Self(multiples)
-    }
-
-    /// The product with `other`, by Horner's rule.
-    pub const fn times(&self, other: Polynomial) -> Polynomial {
-        let (mut low, mut high) = (0_u128, 0_u32);
-        let mut shift = BITS as u32;
-        while shift > 0 {
-            shift -= 4;
-            let nibble = match shift {
-                128.. => (other.high >> (shift - 128)) as usize,
-                _ => (other.low >> shift) as usize,
-            };
-            let term = self.0[nibble & 15];
-            let overflow = OVERFLOW.0[(high >> 28) as usize];
-            high = (high << 4 | (low >> 124) as u32) ^ term.high ^ overflow.high;
-            low = (low << 4) ^ term.low ^ overflow.low;
-        }
-        Polynomial { low, high }
-    }
-}
+const OVERFLOWS: &[Polynomial; 16] = &Polynomial::TAIL.multiples();
