@@ -6,7 +6,11 @@ use super::linear::WORDS;
 use super::vendor::Vendor;
 
 /// `N` engines, stored word by word so that a loop over them vectorises.
+///
+/// The alignment also aligns the frame of the fill kernel. Otherwise, at some stack addresses, its
+/// spilled vectors straddle a page and it runs several times slower.
 #[derive(Clone)]
+#[repr(align(64))]
 pub(super) struct Bank<const N: usize> {
     pub x: [[u32; N]; WORDS],
     pub d: [u32; N],

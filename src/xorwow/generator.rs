@@ -98,7 +98,7 @@ impl<V: Vendor> Xorwow<V> {
         self.engine.next()
     }
 
-    /// Skips `draws` words, in a time that does not grow with their number. A cached normal stays.
+    /// Skips `draws` words, by a jump and not one by one. A cached normal stays.
     ///
     /// ```
     /// use constune::xorwow::{Curand, Xorwow};

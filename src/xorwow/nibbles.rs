@@ -43,7 +43,8 @@ impl NibbleTable {
         let (mut low, mut high) = (0, 0);
         // Unrolled, since rustc limits the loop turns of a constant and a power needs many.
         seq!(N in 0..40 {
-            let nibble = (x[const { N / 8 }] >> const { N % 8 * 4 }) as usize & 15;
+            let (word, shift) = const { position(N) };
+            let nibble = (x[word] >> shift) as usize & 15;
             low ^= self.low[N][nibble];
             high ^= self.high[N][nibble];
         });
@@ -55,4 +56,9 @@ impl NibbleTable {
             high,
         ]
     }
+}
+
+/// The word that holds a nibble, and the nibble's lowest bit in it.
+const fn position(nibble: usize) -> (usize, usize) {
+    (nibble / 8, nibble % 8 * 4)
 }

@@ -1,20 +1,45 @@
 //! Eight lanes in an AVX2 register.
 
 use core::arch::x86_64::{
-    __m256i, _mm_cvtsi32_si128, _mm256_add_epi32, _mm256_permute2x128_si256, _mm256_sll_epi32,
-    _mm256_srl_epi32, _mm256_unpackhi_epi32, _mm256_unpackhi_epi64, _mm256_unpacklo_epi32,
-    _mm256_unpacklo_epi64, _mm256_xor_si256,
+    __m256i, _MM_HINT_NTA, _mm_cvtsi32_si128, _mm_prefetch, _mm_sfence, _mm256_add_epi32,
+    _mm256_permute2x128_si256, _mm256_sll_epi32, _mm256_srl_epi32, _mm256_stream_si256,
+    _mm256_unpackhi_epi32, _mm256_unpackhi_epi64, _mm256_unpacklo_epi32, _mm256_unpacklo_epi64,
+    _mm256_xor_si256,
 };
-use core::mem::transmute;
+use core::mem::{transmute, transmute_copy};
 use core::ops::{Add, BitXor, Shl, Shr};
 
 use super::Format;
-use super::kernel::{self, LANES, Square, Vector};
+use super::kernel::{self, LANES, Line, Square, Vector};
 use crate::xorwow::engine::Engine;
+
+/// A slice this large would not stay in the cache, so it is written past it. That saves reading
+/// each line from memory first.
+const STREAMING_BYTES: usize = 32 << 20;
+const PAGE_BYTES: usize = 4096;
 
 #[target_feature(enable = "avx2")]
 pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
-    kernel::fill::<Avx2, F>(engine, values, format);
+    if size_of_val(values) < STREAMING_BYTES || !values.as_ptr().cast::<u32>().is_aligned() {
+        return kernel::fill::<Avx2, F>(engine, values, format, |line, values| *line = values);
+    }
+    kernel::fill::<Avx2, F>(engine, values, format, |line, values| {
+        const { assert!(size_of::<Line<F>>() == size_of::<[__m256i; 2]>()) };
+        let target = line.as_mut_ptr().cast::<__m256i>();
+        debug_assert!(target.is_aligned());
+        if target.addr() % PAGE_BYTES == 0 {
+            // Streaming stores stall on a TLB miss, so the next page is looked up ahead of them.
+            _mm_prefetch::<_MM_HINT_NTA>(target.wrapping_byte_add(PAGE_BYTES).cast());
+        }
+        // SAFETY: a line is as large as two vectors and has no padding. The slice is aligned for
+        // words, so the kernel aligns each line, and it touches none again before the fence below.
+        unsafe {
+            let [early, late]: [__m256i; 2] = transmute_copy(&values);
+            _mm256_stream_si256(target, early);
+            _mm256_stream_si256(target.add(1), late);
+        }
+    });
+    _mm_sfence();
 }
 
 /// Private, and named only by [`fill`], so a value of it shows that the CPU has AVX2.

@@ -5,7 +5,8 @@ use crate::xorwow::floats::uniform_f32;
 /// Turns a word into a value of four bytes, in two parts, so that the arithmetic can be done on
 /// vectors of words and the rest is a cast.
 pub(in crate::xorwow) trait Format: Copy {
-    type Value;
+    /// Four bytes, none of them padding.
+    type Value: Copy;
 
     #[inline(always)]
     fn bits(self, word: u32) -> u32 {

@@ -1,8 +1,9 @@
 //! The one SIMD loop.
 //!
 //! The slice is cut into a stretch for each lane, and each lane jumps to the start of its own. All
-//! lanes then step together, and each square of draws is transposed into the stretches.
+//! lanes then step together, and two squares of draws, transposed, are a cache line of each stretch.
 
+use core::array;
 use core::ops::{Add, BitXor, Shl, Shr};
 
 use super::{Format, scalar};
@@ -13,8 +14,10 @@ use crate::xorwow::linear::{BITS, next_word};
 
 pub(super) const LANES: usize = 8;
 /// Words in a cache line.
-const LINE: usize = 16;
+const LINE: usize = 2 * LANES;
 
+/// The values in a cache line.
+pub(super) type Line<F> = [<F as Format>::Value; LINE];
 /// As many draws of each lane as there are lanes.
 pub(super) type Square = [[u32; LANES]; LANES];
 
@@ -37,8 +40,16 @@ pub(super) trait Vector:
 }
 
 /// Does what [`scalar::fill`] does, for any length and alignment.
+///
+/// `write` stores one line, which nothing here touches again. If `values` is aligned to 4 bytes, every
+/// line is aligned to 64. Unsafe code relies on both.
 #[inline(always)]
-pub(super) fn fill<V: Vector, F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+pub(super) fn fill<V: Vector, F: Format>(
+    engine: &mut Engine,
+    values: &mut [F::Value],
+    format: F,
+    write: impl Fn(&mut Line<F>, Line<F>),
+) {
     // Stretches start on a cache line, so that no store straddles two. They are an odd number of
     // lines long, so that they do not all compete for one set of the cache.
     let to_line = values.as_ptr().addr().wrapping_neg() / size_of::<u32>() % LINE;
@@ -46,24 +57,27 @@ pub(super) fn fill<V: Vector, F: Format>(engine: &mut Engine, values: &mut [F::V
     if lines == 0 {
         return scalar::fill(engine, values, format);
     }
-    let stretch = ((lines - 1) | 1) * LINE;
+    let lines = (lines - 1) | 1;
     let (head, rest) = values.split_at_mut(to_line);
-    let (body, tail) = rest.split_at_mut(LANES * stretch);
+    let (body, tail) = rest.split_at_mut(LANES * lines * LINE);
 
     scalar::fill(engine, head, format);
-    let mut lanes = spread(*engine, stretch);
-    let squares = stretch / LANES;
-    let mut rows = body.as_chunks_mut::<LANES>().0;
-    let mut stretches: [_; LANES] = core::array::from_fn(|_| {
-        rows.split_off_mut(..squares)
+    let mut lanes = spread(*engine, lines * LINE);
+    let mut rest = body.as_chunks_mut().0;
+    let mut stretches: [_; LANES] = array::from_fn(|_| {
+        rest.split_off_mut(..lines)
             .expect("a stretch for each lane")
     });
-    for index in 0..squares {
-        let square = V::transpose(&next_square::<V>(&mut lanes, format));
-        for (stretch, row) in stretches.iter_mut().zip(&square) {
-            for (value, &bits) in stretch[index].iter_mut().zip(row) {
-                *value = F::cast(bits);
+    for line in 0..lines {
+        let early = V::transpose(&next_square::<V>(&mut lanes, format));
+        let late = V::transpose(&next_square::<V>(&mut lanes, format));
+        for (lane, stretch) in stretches.iter_mut().enumerate() {
+            let mut values = [F::cast(0); LINE];
+            for draw in 0..LANES {
+                values[draw] = F::cast(early[lane][draw]);
+                values[LANES + draw] = F::cast(late[lane][draw]);
             }
+            write(&mut stretch[line], values);
         }
     }
     *engine = lanes.get(LANES - 1);

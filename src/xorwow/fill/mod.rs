@@ -95,10 +95,7 @@ mod tests {
 
     type Fill<F> = fn(&mut Engine, &mut [<F as Format>::Value], F);
 
-    fn assert_equals_single_draws<F: Format<Value: Copy + PartialEq + Debug>>(
-        fill: Fill<F>,
-        format: F,
-    ) {
+    fn assert_equals_single_draws<F: Format<Value: PartialEq + Debug>>(fill: Fill<F>, format: F) {
         const LONGEST: usize = 700;
         let start = Engine::seeded(0x1234_5678, 0x9abc_def0);
         for len in 0..=LONGEST {

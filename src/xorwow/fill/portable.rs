@@ -11,7 +11,7 @@ use super::kernel::{self, LANES, Square, Vector};
 use crate::xorwow::engine::Engine;
 
 pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
-    kernel::fill::<Word, F>(engine, values, format);
+    kernel::fill::<Word, F>(engine, values, format, |line, values| *line = values);
 }
 
 #[derive(Clone, Copy)]
