@@ -1,6 +1,7 @@
 //! Draws, floats and skips against the vendors' own output.
 
 use constune::xorwow::{Curand, Rocrand, Vendor, Xorwow};
+use constune::{LazyHash, hash};
 
 use crate::common::{hex, number, word};
 use crate::tsv::{self, Row};
@@ -162,6 +163,20 @@ fn a_const_can_seed_and_draw() {
         WORD,
         Xorwow::<Rocrand>::new(9, u64::MAX, u64::MAX).next_u32()
     );
+}
+
+#[test]
+fn the_lazy_hash_is_that_of_the_states_bytes() {
+    let rng = Xorwow::<Curand>::from_state([0x0403_0201, 5, 6, 7, 8, 9]).unwrap();
+    let bytes = [
+        [1, 2, 3, 4],
+        [5, 0, 0, 0],
+        [6, 0, 0, 0],
+        [7, 0, 0, 0],
+        [8, 0, 0, 0],
+        [9, 0, 0, 0],
+    ];
+    assert_eq!(rng.lazy_hash(), hash::data_hash(bytes.as_flattened()));
 }
 
 static_assertions::assert_impl_all!(Xorwow<Curand>: Clone, Eq, std::hash::Hash, Send, Sync);
