@@ -12,7 +12,7 @@ const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 /// A library crate named `scratch` in a temporary folder, which goes when this is dropped.
 ///
 /// It builds without incremental compilation, so that a rebuild does all of the crate's work again.
-/// Every method panics, with the cause, if a file cannot be written or cargo fails.
+/// A method panics, with the cause, if a file cannot be written or cargo fails unexpectedly.
 #[derive(Debug)]
 pub struct Scratch(TempDir);
 
@@ -53,6 +53,12 @@ impl Scratch {
 
     /// The seconds that cargo takes with `arguments`, and what it printed to stderr.
     pub fn cargo(&self, arguments: &[&str]) -> (f64, String) {
+        self.try_cargo(arguments)
+            .unwrap_or_else(|messages| panic!("cargo {arguments:?}:\n{messages}"))
+    }
+
+    /// [`cargo`](Self::cargo) for a command that may fail. The error is what it printed to stderr.
+    pub fn try_cargo(&self, arguments: &[&str]) -> Result<(f64, String), String> {
         let start = Instant::now();
         let output = Command::new(env!("CARGO"))
             .args(arguments)
@@ -64,8 +70,11 @@ impl Scratch {
             .expect("cargo starts");
         let seconds = start.elapsed().as_secs_f64();
         let messages = String::from_utf8_lossy(&output.stderr).into_owned();
-        assert!(output.status.success(), "cargo {arguments:?}:\n{messages}");
-        (seconds, messages)
+        if output.status.success() {
+            Ok((seconds, messages))
+        } else {
+            Err(messages)
+        }
     }
 
     /// The least seconds that cargo takes with `arguments` on each source as `src/lib.rs`, over
