@@ -11,8 +11,7 @@ const LANES: usize = 4096;
 /// cuRAND's host API with `CURAND_RNG_PSEUDO_XORWOW` and the default ordering, in which 4096
 /// subsequences take turns.
 ///
-/// Calls of one kind continue each other, whatever their lengths. What cuRAND returns after a change
-/// of kind is not reproduced: here the next subsequence simply has its turn.
+/// Calls continue each other, whatever their lengths and kinds: each value is the next subsequence's.
 ///
 /// It holds its 96 KiB of state in place; box it if it is to move often.
 ///

@@ -28,6 +28,14 @@ fn generate(host: &mut CurandHost, op: &str, count: usize) -> Vec<u64> {
     }
 }
 
+fn little_endian(values: &[u64], op: &str) -> Vec<u8> {
+    let width = if op == "uf64" { 8 } else { 4 };
+    values
+        .iter()
+        .flat_map(|value| value.to_le_bytes().into_iter().take(width))
+        .collect()
+}
+
 #[test]
 fn values_are_those_of_libcurand() {
     for row in tsv::rows("xorwow/curand_host.tsv") {
@@ -36,17 +44,17 @@ fn values_are_those_of_libcurand() {
         let values: Vec<u64> = calls
             .flat_map(|count| generate(&mut host, &row["op"], count))
             .collect();
-        let width = if row["op"] == "uf64" { 8 } else { 4 };
-        let bytes = values
-            .iter()
-            .flat_map(|value| value.to_le_bytes().into_iter().take(width));
         assert_eq!(
             values[..4],
             row["head"].split(',').map(hex).collect::<Vec<_>>(),
             "{row:?}"
         );
         assert_eq!(values.last(), Some(&hex(&row["last"])), "{row:?}");
-        assert_eq!(sha256(bytes.collect::<Vec<_>>()), row["sha256"], "{row:?}");
+        assert_eq!(
+            sha256(little_endian(&values, &row["op"])),
+            row["sha256"],
+            "{row:?}"
+        );
     }
 }
 
@@ -76,4 +84,22 @@ fn calls_of_any_length_continue_the_lanes() {
             );
         }
     }
+}
+
+#[test]
+fn mixed_kinds_continue_each_other_as_in_libcurand() {
+    let mut host = CurandHost::new(99, 5000);
+    let mut bytes = Vec::new();
+    for call in 0..60 {
+        let op = ["u32", "uf32", "uf64"][call * 7 / 3 % 3];
+        bytes.extend(little_endian(
+            &generate(&mut host, op, (call * call * 131 + 1) % 9000),
+            op,
+        ));
+    }
+    // From the same calls on the host generator of libcurand 10.3.10.
+    assert_eq!(
+        sha256(bytes),
+        "3b6edbec1b133924f1970648f46806af5c0c87b01a4189687a23d20e6fe30260"
+    );
 }

@@ -222,7 +222,7 @@ fn fills_of_every_length() {
     heading("fill_u32 by length: times as fast as the scalar loop");
     // Each length at which the method changes, and the one before it, are among these.
     for len in [
-        1, 2, 4, 8, 16, 31, 32, 64, 256, 1024, 1535, 1536, 2048, 4096, 16_384, 65_536,
+        1, 2, 3, 4, 5, 8, 16, 32, 64, 256, 1024, 1535, 1536, 2048, 4096, 16_384, 65_536,
     ] {
         let [ours, scalar] =
             bulk_and_scalar_ns(len, ROUNDS, Generator::fill_u32, Generator::next_u32);

@@ -65,8 +65,8 @@ const HAS_VECTORS: bool = cfg!(any(
 /// Sets each of `values` from the next word.
 #[inline]
 pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
-    if values.len() < scalar::SHORTEST_IN_FIVES {
-        scalar::fill_singly(engine, values, format);
+    if values.len() < SHORTEST {
+        scalar::fill_inline(engine, values, format);
     } else {
         dispatch(engine, values, format);
     }
@@ -74,8 +74,7 @@ pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], form
 
 #[inline(never)]
 fn dispatch<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
-    let len = values.len();
-    if !HAS_VECTORS || len < SHORTEST || (len < SHORTEST_WITHOUT_CLMUL && !cpu::has_clmul()) {
+    if !HAS_VECTORS || (values.len() < SHORTEST_WITHOUT_CLMUL && !cpu::has_clmul()) {
         return scalar::fill(engine, values, format);
     }
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]

@@ -4,29 +4,25 @@ use super::Format;
 use crate::xorwow::engine::{Engine, INCREMENT};
 use crate::xorwow::linear::{WORDS, renew};
 
-/// The length from which [`fill`] earns back its call.
-pub(super) const SHORTEST_IN_FIVES: usize = 32;
-
-/// Sets each of `values` from the next word.
+/// Sets each of `values` from the next word. Five at a time spares shifting the state along.
 #[inline(always)]
-pub(super) fn fill_singly<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
-    for value in values {
-        *value = format.value(engine.next());
-    }
-}
-
-/// [`fill_singly`] five at a time, which spares shifting the state along.
-#[inline(never)]
-pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+pub(super) fn fill_inline<F: Format>(engine: &mut Engine, mut values: &mut [F::Value], format: F) {
     let mut local = *engine;
-    let (fives, rest) = values.as_chunks_mut::<WORDS>();
-    for five in fives {
+    while let Some(five) = values.split_off_mut(..WORDS) {
         local.x = renew(local.x);
         for (value, word) in five.iter_mut().zip(local.x) {
             local.d = local.d.wrapping_add(INCREMENT);
             *value = format.value(word.wrapping_add(local.d));
         }
     }
-    fill_singly(&mut local, rest, format);
+    for value in values {
+        *value = format.value(local.next());
+    }
     *engine = local;
+}
+
+/// [`fill_inline`] for the kernels, within which LLVM would hold its state in a vector, to its cost.
+#[inline(never)]
+pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+    fill_inline(engine, values, format);
 }
