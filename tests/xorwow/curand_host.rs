@@ -79,7 +79,7 @@ fn calls_of_any_length_continue_the_lanes() {
                 Xorwow::<Curand>::new(seed, start % 4096, start / 4096 + index as u64 / 4096);
             assert_eq!(
                 words[index],
-                lane.next_u32().into(),
+                u64::from(lane.next_u32()),
                 "{index} from {offset}"
             );
         }
