@@ -34,6 +34,13 @@ pub enum TensorError {
         /// The bytes in the data.
         found: usize,
     },
+    /// A view's buffer ends in part of an element.
+    PartialElement {
+        /// The type of the elements.
+        dtype: DType,
+        /// The bytes in the buffer.
+        found: usize,
+    },
     /// A view was not given one stride for each axis.
     StrideCount {
         /// The number of axes.
@@ -45,7 +52,7 @@ pub enum TensorError {
     OutOfBuffer {
         /// The elements that the buffer would need, or `None` if that overflows `usize`.
         needed: Option<usize>,
-        /// The whole elements in the buffer.
+        /// The elements in the buffer.
         found: usize,
     },
     /// An axis does not exist, or a permutation does not name each axis once.
@@ -95,6 +102,12 @@ impl fmt::Display for TensorError {
             Self::ByteLength { shape, found } => {
                 let bytes = shape.numel() as u128 * shape.dtype().size() as u128;
                 write!(f, "{shape} takes {bytes} bytes, but the data has {found}")
+            }
+            Self::PartialElement { dtype, found } => {
+                write!(
+                    f,
+                    "{found} bytes are not a whole number of {dtype} elements"
+                )
             }
             Self::StrideCount { rank, found } => {
                 write!(

@@ -1,13 +1,48 @@
-//! Shapes and tensors.
+//! Shapes, tensors and backends, with PyTorch's hashes. There is no tensor arithmetic.
+//!
+//! [`array_strides`], [`shape_hash`] and [`Device`] are const and need no allocator. `Shape`, `Tensor`,
+//! `TensorView` and `Backend` need the `alloc` feature, and `StaticShape` needs `typenum`.
+//!
+//! ```
+//! use constune::{LazyHash, mhash, tensor::Tensor};
+//!
+//! let matrix = Tensor::from_vec(vec![1_i32, 2, 3, 4, 5, 6], &[2, 3])?;
+//! let transposed = matrix.view().transpose(0, 1)?;
+//! assert_eq!(transposed.lazy_hash(), transposed.to_tensor()?.lazy_hash());
+//!
+//! // A tensor's hash covers only its elements' bytes, so a key names the shape too.
+//! let key = mhash!(matrix.shape(), matrix);
+//! # Ok::<(), constune::tensor::TensorError>(())
+//! ```
 
+#[cfg(feature = "alloc")]
+mod backend;
+#[cfg(feature = "alloc")]
+mod bytes;
 mod device;
 #[cfg(feature = "alloc")]
 mod error;
 #[cfg(feature = "alloc")]
+mod gather;
+#[cfg(feature = "alloc")]
+mod owned;
+#[cfg(feature = "alloc")]
 mod shape;
 mod sizes;
+#[cfg(feature = "typenum")]
+mod static_shape;
+#[cfg(feature = "alloc")]
+mod view;
 
 pub use device::{Device, DeviceType, Layout, MemoryFormat};
 pub use sizes::{array_strides, checked_array_strides, shape_hash};
+#[cfg(feature = "typenum")]
+pub use static_shape::{Dims, SameCount, SameInnerSize, StaticShape};
 #[cfg(feature = "alloc")]
-pub use {error::TensorError, shape::Shape};
+pub use {
+    backend::{Backend, BatchError, Host, HostHandle},
+    error::TensorError,
+    owned::Tensor,
+    shape::Shape,
+    view::TensorView,
+};

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::sizes::{element_count, write_strides};
+use super::sizes::{element_count, write_shape, write_strides};
 use super::{TensorError, shape_hash};
 use crate::hash::{Hash128, LazyHash};
 use crate::scalar::DType;
@@ -36,6 +36,21 @@ impl Shape {
         match element_count(&sizes) {
             Some(_) => Ok(Self { dtype, sizes }),
             None => Err(TensorError::SizeOverflow { sizes }),
+        }
+    }
+
+    /// The shape with these sizes, if it has exactly `count` elements.
+    pub(super) fn holding(
+        dtype: DType,
+        sizes: &[usize],
+        count: usize,
+    ) -> Result<Self, TensorError> {
+        match Self::new(dtype, sizes)? {
+            shape if shape.numel() == count => Ok(shape),
+            shape => Err(TensorError::ElementCount {
+                shape,
+                found: count,
+            }),
         }
     }
 
@@ -106,10 +121,6 @@ impl LazyHash for Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[", self.dtype)?;
-        for (axis, size) in self.sizes.iter().enumerate() {
-            write!(f, "{}{size}", if axis == 0 { "" } else { "," })?;
-        }
-        f.write_str("]")
+        write_shape(self.dtype, &self.sizes, f)
     }
 }

@@ -1,4 +1,4 @@
-//! What follows from a list of sizes, in `const fn`.
+//! What follows from a list of sizes.
 
 use crate::hash::{Arg, DataHasher, Hash128};
 use crate::scalar::DType;
@@ -86,4 +86,18 @@ pub const fn shape_hash(dtype: DType, mut sizes: &[usize]) -> Hash128 {
         sizes = rest;
     }
     Arg(&dtype).mhash_argument().combine(hasher.finish())
+}
+
+/// Writes PyTorch's text, such as `Float[2,3]`.
+#[cfg(any(feature = "alloc", feature = "typenum"))]
+pub(super) fn write_shape(
+    dtype: DType,
+    sizes: &[usize],
+    f: &mut core::fmt::Formatter<'_>,
+) -> core::fmt::Result {
+    write!(f, "{dtype}[")?;
+    for (axis, size) in sizes.iter().enumerate() {
+        write!(f, "{}{size}", if axis == 0 { "" } else { "," })?;
+    }
+    f.write_str("]")
 }

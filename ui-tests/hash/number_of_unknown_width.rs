@@ -1,0 +1,4 @@
+fn main() {
+    let size = 3;
+    let _ = constune::mhash!(size);
+}

@@ -1,0 +1,3 @@
+const KEY: constune::Hash128 = constune::mhash!(("conv", 3_i64));
+
+fn main() {}
