@@ -4,8 +4,9 @@ use core::fmt;
 use core::str::FromStr;
 
 const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-const COMBINE_FACTOR_64: u64 = 0x27d4_eb2f_1656_67c5;
-const COMBINE_FACTOR_128: u128 = Hash128::from_words(101, COMBINE_FACTOR_64).0;
+const COMBINE_FACTOR: u64 = 0x27d4_eb2f_1656_67c5;
+/// The high word of the factor, when the hashes have 128 bits.
+const COMBINE_FACTOR_HIGH: u64 = 101;
 
 /// The text has at least one digit for the high word and always 16 for the low one.
 const FEWEST_DIGITS: usize = 17;
@@ -40,7 +41,7 @@ impl Hash128 {
     #[inline]
     #[must_use]
     pub const fn from_words(high: u64, low: u64) -> Self {
-        Self((high as u128) << 64 | low as u128)
+        Self(from_halves(high, low))
     }
 
     /// The hash with these low 64 bits.
@@ -93,9 +94,20 @@ impl Hash128 {
     #[inline]
     #[must_use]
     pub const fn combine(self, other: Self) -> Self {
-        let mixed = other.0.wrapping_mul(COMBINE_FACTOR_128);
-        let mixed = mixed.wrapping_add(GOLDEN_RATIO as u128);
-        Self(self.0 ^ mixed.wrapping_add(self.0 << 6).wrapping_add(self.0 >> 2))
+        let spread = (self.0 << 6).wrapping_add(self.0 >> 2);
+        let (spread_high, spread_low) = halves(spread.wrapping_add(GOLDEN_RATIO as u128));
+        // `spread + other·factor` by halves, or the compiler adds the constant last and so lengthens
+        // the chain of dependent steps in `mhash!`.
+        let (other_high, other_low) = halves(other.0);
+        let (product_high, product_low) = halves(other_low as u128 * COMBINE_FACTOR as u128);
+        let (low, carry) = product_low.overflowing_add(spread_low);
+        let high = spread_high
+            .wrapping_add(other_high.wrapping_mul(COMBINE_FACTOR))
+            .wrapping_add(other_low.wrapping_mul(COMBINE_FACTOR_HIGH))
+            .wrapping_add(product_high)
+            .wrapping_add(carry as u64);
+        let (own_high, own_low) = halves(self.0);
+        Self::from_words(own_high ^ high, own_low ^ low)
     }
 
     /// Folds the hash to 64 bits.
@@ -107,7 +119,8 @@ impl Hash128 {
     #[inline]
     #[must_use]
     pub const fn reduce(self) -> u64 {
-        std_hash_combine(self.0 as u64, (self.0 >> 64) as u64)
+        let (high, low) = halves(self.0);
+        std_hash_combine(low, high)
     }
 }
 
@@ -120,8 +133,19 @@ impl Hash128 {
 #[inline]
 #[must_use]
 pub const fn std_hash_combine(a: u64, b: u64) -> u64 {
-    let mixed = b.wrapping_mul(COMBINE_FACTOR_64).wrapping_add(GOLDEN_RATIO);
+    let mixed = b.wrapping_mul(COMBINE_FACTOR).wrapping_add(GOLDEN_RATIO);
     a ^ mixed.wrapping_add(a << 6).wrapping_add(a >> 2)
+}
+
+/// The high word and the low one.
+#[inline]
+pub(super) const fn halves(bits: u128) -> (u64, u64) {
+    ((bits >> 64) as u64, bits as u64)
+}
+
+#[inline]
+pub(super) const fn from_halves(high: u64, low: u64) -> u128 {
+    (high as u128) << 64 | low as u128
 }
 
 impl From<u128> for Hash128 {

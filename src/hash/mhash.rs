@@ -12,8 +12,8 @@ const NO_ARGUMENTS: Hash128 = Hash128::from_u64(0x1656_67b1_9e37_79f9);
 /// It takes any [`LazyHash`] values, borrows them and evaluates each once, from left to right.
 ///
 /// It is const when each argument is a primitive, a `&str`, a `Hash128`, `DType`, `Scalar`, `Device`,
-/// `DeviceType`, `Layout` or `MemoryFormat`; an array, slice or `Option` of one of those; an `Imm`; or
-/// [`Bits`](crate::hash::Bits).
+/// `DeviceType`, `Layout` or `MemoryFormat`; an array, slice or `Option` of one of those; an `Imm`, a
+/// `StaticShape` or [`Bits`](crate::hash::Bits).
 ///
 /// ```
 /// use constune::{Hash128, mhash, scalar::DType};

@@ -1,6 +1,7 @@
 //! Hashes of bytes.
 
 use super::Hash128;
+use super::hash128::{from_halves, halves};
 
 const MULTIPLIER: u128 = 0xc6a4_a793_5bd1_e995;
 const DATA_SEED: Hash128 = Hash128::from_u64(0xc2b2_ae3d_27d4_eb4f);
@@ -33,7 +34,7 @@ impl State {
         tail
     }
 
-    #[inline]
+    #[inline(always)]
     const fn finish(mut self, tail: &[u8]) -> Hash128 {
         if !tail.is_empty() {
             self.absorb(short_word(tail));
@@ -43,9 +44,12 @@ impl State {
     }
 }
 
+/// `x ^ (x >> 47)`, written by halves to avoid x86's double shift, which is slow on AMD's cores.
 #[inline]
 const fn fold_high_bits(x: u128) -> u128 {
-    x ^ (x >> 47)
+    let (high, low) = halves(x);
+    let partly = from_halves(high ^ (high >> 47), low ^ (high << 17));
+    partly ^ (low >> 47) as u128
 }
 
 /// Reads 1 to 15 bytes as a zero-filled word.
@@ -57,7 +61,7 @@ const fn short_word(bytes: &[u8]) -> u128 {
     if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         // Two shifts, since one of 64 bits would overflow at a length of 8.
         let high = u64::from_le_bytes(*last) >> 8 >> (8 * (15 - len));
-        (high as u128) << 64 | u64::from_le_bytes(*first) as u128
+        from_halves(high, u64::from_le_bytes(*first))
     } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         let high = (u32::from_le_bytes(*last) as u64) << (8 * (len - 4));
         (high | u32::from_le_bytes(*first) as u64) as u128

@@ -35,6 +35,10 @@ mod sealed {
     pub trait Same<Other> {}
 
     impl<N> Same<N> for N {}
+
+    pub enum Decoy {}
+
+    impl<N: typenum::Unsigned> Same<Decoy> for N {}
 }
 
 /// `N::USIZE`, which would silently drop the bits that do not fit.
@@ -107,6 +111,11 @@ pub trait SameInnerSize<Other>: sealed::Same<Other> {}
 
 #[diagnostic::do_not_recommend]
 impl<N: Unsigned> SameInnerSize<N> for N {}
+
+// With one impl, the compiler would infer the right matrix's rows and report mismatched types instead.
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl<N: Unsigned> SameInnerSize<sealed::Decoy> for N {}
 
 /// A shape that is all in its type: elements of `T`, with the sizes `D`.
 ///

@@ -19,7 +19,10 @@ fn check_casts<T: Element + PartialEq + Debug>(elements: [T; 3], to_bytes: fn(T)
 
     let shifted = [&[0], &bytes[..]].concat();
     let unaligned = TensorView::from_bytes(&shifted[1..], moved.shape().clone(), &[1], 0).unwrap();
-    assert_eq!([0, 1, 2].map(|i| unaligned.get::<T>(&[i]).unwrap()), elements);
+    assert_eq!(
+        [0, 1, 2].map(|i| unaligned.get::<T>(&[i]).unwrap()),
+        elements
+    );
 
     for mut tensor in [moved, copied] {
         assert_eq!((tensor.dtype(), tensor.as_bytes()), (T::DTYPE, &bytes[..]));

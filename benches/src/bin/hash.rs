@@ -14,7 +14,7 @@ use constune_benches::{
 static METER: Meter = Meter;
 
 /// Each side is timed this often, in turns, and keeps its best median.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 
 /// The libtorch peer's name for each case, its label and the least speed-up.
 const CASES: [(&str, &str, f64); 5] = [
