@@ -19,7 +19,8 @@ use crate::scalar::{DType, Element};
 /// let wide = Tensor::from_vec(vec![1.0_f32, 2.0, 3.0, 4.0], &[1, 4])?;
 /// assert_eq!(wide.as_slice::<f32>()?[2], 3.0);
 ///
-/// let square = wide.clone().reshape(&[2, 2])?;
+/// let mut square = wide.clone();
+/// square.reshape(&[2, 2])?;
 /// assert_ne!(square, wide);
 /// assert_eq!(square.lazy_hash(), wide.lazy_hash());
 /// # Ok::<(), constune::tensor::TensorError>(())
@@ -121,14 +122,14 @@ impl Tensor {
         TensorView::contiguous(self.as_bytes(), self.shape.clone())
     }
 
-    /// The same elements with other sizes.
+    /// Gives the same elements other sizes.
     ///
     /// # Errors
     ///
-    /// If the product of the sizes overflows, or is not the number of elements.
-    pub fn reshape(mut self, sizes: &[usize]) -> Result<Self, TensorError> {
+    /// If the product of the sizes overflows, or is not the number of elements. The tensor is then unchanged.
+    pub fn reshape(&mut self, sizes: &[usize]) -> Result<(), TensorError> {
         self.shape = Shape::holding(self.dtype(), sizes, self.shape.numel())?;
-        Ok(self)
+        Ok(())
     }
 
     /// A copy, or an error if the memory is refused.

@@ -36,6 +36,7 @@ mod sealed {
 
     impl<N> Same<N> for N {}
 
+    #[derive(Debug)]
     pub enum Decoy {}
 
     impl<N: typenum::Unsigned> Same<Decoy> for N {}

@@ -67,8 +67,8 @@ fn arguments_are_borrowed_and_evaluated_once_in_order() {
 #[test]
 fn it_serves_in_a_const_fn_and_in_itself() {
     const fn key<const N: usize>(name: &str, sizes: [usize; N]) -> Hash128 {
-        mhash!(mhash!(name), sizes, N)
+        mhash!(mhash!(name), sizes, N, 1_u8)
     }
     const KEY: Hash128 = key("conv", [2, 3]);
-    assert_eq!(KEY, mhash!(mhash!("conv"), vec![2_u64, 3], 2_u64));
+    assert_eq!(KEY, mhash!(mhash!("conv"), vec![2_u64, 3], 2_u64, 1_u8));
 }

@@ -65,8 +65,10 @@ fn the_hash_is_of_little_endian_bytes_on_any_machine() {
 fn a_vec_is_taken_without_a_copy() {
     let elements = vec![1.0_f32; 6];
     let address = elements.as_ptr();
-    let tensor = Tensor::from_vec(elements, &[6]).unwrap();
-    let reshaped = tensor.reshape(&[2, 3]).unwrap();
+    let mut reshaped = Tensor::from_vec(elements, &[6]).unwrap();
+    reshaped.reshape(&[2, 3]).unwrap();
+    let refusal = reshaped.reshape(&[7]).unwrap_err().to_string();
+    assert_eq!(refusal, "Float[7] has 7 elements, but the data has 6");
     assert_eq!(reshaped.as_slice::<f32>().unwrap().as_ptr(), address);
     assert_eq!(format!("{reshaped:?}"), "Tensor { shape: Float[2,3], .. }");
 }
@@ -80,12 +82,8 @@ fn data_that_does_not_fit_the_shape_is_refused() {
         "Float[2,3] has 6 elements, but the data has 5"
     );
     assert_eq!(
-        message(Tensor::from_bytes(&[0; 25], shape.clone())),
+        message(Tensor::from_bytes(&[0; 25], shape)),
         "Float[2,3] takes 24 bytes, but the data has 25"
-    );
-    assert_eq!(
-        message(Tensor::zeros(shape).unwrap().reshape(&[7])),
-        "Float[7] has 7 elements, but the data has 6"
     );
 }
 
