@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::axis::{Axis, Feature};
-use super::lanes::{LANES, Lanes};
+use super::lanes::{LANES, Lanes, capped_distance};
 use super::random::Random;
 use crate::rules::Field;
 
@@ -49,19 +49,7 @@ impl Geometry {
 
     /// The prior correlation of two points' targets.
     pub(super) fn similarity(&self, a: &Place, b: &Place) -> f32 {
-        let mut distances: Lanes = [0.0; LANES];
-        for ((a, b), caps) in a.iter().zip(b).zip(&self.caps) {
-            for lane in 0..LANES {
-                let square = (a[lane] - b[lane]) * (a[lane] - b[lane]);
-                // Unlike `f32::min`, this is one instruction.
-                distances[lane] += if square < caps[lane] {
-                    square
-                } else {
-                    caps[lane]
-                };
-            }
-        }
-        libm::expf(-self.decay * distances.iter().sum::<f32>())
+        libm::expf(-self.decay * capped_distance(a, b, &self.caps))
     }
 
     /// Points that differ from `point` in at most one field, valid or not.

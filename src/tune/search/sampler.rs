@@ -9,6 +9,9 @@ use crate::rules::SampleError;
 
 /// A space with at most this many valid points is listed at once, since a list is the cheapest to draw from.
 const SMALL_SPACE: usize = 1 << 14;
+/// Where one draw takes this many random words, it pays to list a larger space.
+const SLOW_DRAW_WORDS: u64 = 1 << 14;
+const SPARSE_SPACE: usize = 1 << 19;
 /// After this many taken points in a row, most of the space is taken, so it is short enough to list.
 const REPEATS_BEFORE_LISTING: usize = 16;
 /// In a space that cannot be listed, a draw gives up after this many taken points, or this many random words.
@@ -44,14 +47,17 @@ impl Sampler {
     ) -> Result<Option<u128>, SampleError> {
         let start = random.drawn();
         for repeats in 0..MOST_REPEATS {
-            if repeats == REPEATS_BEFORE_LISTING && self.tried < 2 * taken.len() {
-                self.tried = 4 * taken.len();
-                self.listed = domain.list(self.tried);
+            if repeats == REPEATS_BEFORE_LISTING {
+                self.try_listing(domain, 2 * taken.len());
             }
             if let Some(listed) = &mut self.listed {
                 return Ok(draw_listed(listed, taken, random));
             }
-            match domain.draw(random) {
+            let drawn = domain.draw(random);
+            if drawn.is_ok() && random.drawn() - start > SLOW_DRAW_WORDS {
+                self.try_listing(domain, SPARSE_SPACE);
+            }
+            match drawn {
                 Ok(point) if !taken.contains(&point) => return Ok(Some(point)),
                 Ok(_) if random.drawn() - start > MOST_WORDS => break,
                 Ok(_) => {}
@@ -60,6 +66,14 @@ impl Sampler {
             }
         }
         Err(SampleError::GaveUp)
+    }
+
+    /// Lists the space if it has up to `most` points. It tries for twice that, so as not to try again soon.
+    fn try_listing(&mut self, domain: &dyn Domain, most: usize) {
+        if self.tried < most {
+            self.tried = 2 * most;
+            self.listed = domain.list(self.tried);
+        }
     }
 }
 

@@ -1,0 +1,9 @@
+//! `Search`, through `ask` and `tell`.
+
+mod driving;
+mod proposals;
+mod quality;
+#[path = "../support/real_spaces.rs"]
+mod real_spaces;
+mod scale;
+mod support;
