@@ -1,47 +1,37 @@
 //! Many engines that take turns, as the threads of a GPU do.
 
-use super::engine::Engine;
+use super::engine::{ENGINE_WORDS, Engine};
 use super::generator::Xorwow;
-use super::linear::WORDS;
 use super::vendor::Vendor;
 
-/// `N` engines, stored word by word so that a loop over them vectorises.
+/// The words of `N` engines, stored word by word so that a loop over them vectorises.
 ///
 /// The alignment also aligns the frame of the fill kernel. Otherwise, at some stack addresses, its
 /// spilled vectors straddle a page and it runs several times slower.
 #[derive(Clone)]
 #[repr(align(64))]
-pub(super) struct Bank<const N: usize> {
-    pub x: [[u32; N]; WORDS],
-    pub d: [u32; N],
-}
+pub(super) struct Bank<const N: usize>(pub [[u32; N]; ENGINE_WORDS]);
 
 impl<const N: usize> Bank<N> {
     /// A bank whose every lane must be [`set`](Self::set) before it draws.
     pub const fn blank() -> Self {
-        Self {
-            x: [[0; N]; WORDS],
-            d: [0; N],
-        }
+        Self([[0; N]; ENGINE_WORDS])
     }
 
     #[inline(always)]
-    pub fn get(&self, lane: usize) -> Engine {
-        Engine {
-            x: core::array::from_fn(|word| self.x[word][lane]),
-            d: self.d[lane],
-        }
+    pub fn get(&self, lane: usize) -> [u32; ENGINE_WORDS] {
+        core::array::from_fn(|word| self.0[word][lane])
     }
 
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, engine: Engine) {
-        for word in 0..WORDS {
-            self.x[word][lane] = engine.x[word];
+    pub fn set(&mut self, lane: usize, words: [u32; ENGINE_WORDS]) {
+        for (row, word) in self.0.iter_mut().zip(words) {
+            row[lane] = word;
         }
-        self.d[lane] = engine.d;
     }
 
-    /// Draws one value from each lane, from `first` on, until `values` or the lanes run out.
+    /// Draws one value from each lane, which holds an [`Engine`]'s own words,
+    /// from `first` on, until `values` or the lanes run out.
     #[inline]
     pub fn draw<V: Vendor, T>(
         &mut self,
@@ -50,9 +40,9 @@ impl<const N: usize> Bank<N> {
         draw: impl Fn(&mut Xorwow<V>) -> T,
     ) {
         for (lane, value) in (first..N).zip(values) {
-            let mut generator = Xorwow::from_engine(self.get(lane));
+            let mut generator = Xorwow::from_engine(Engine(self.get(lane)));
             *value = draw(&mut generator);
-            self.set(lane, generator.engine);
+            self.set(lane, generator.engine.0);
         }
     }
 }

@@ -52,7 +52,7 @@ impl CurandHost {
         for (lanes, position) in [(0..host.turn, ahead), (host.turn..LANES, offset)] {
             let generators = Xorwow::<Curand>::subsequences(seed, position / LANES as u64);
             for (lane, generator) in lanes.clone().zip(generators.skip(lanes.start)) {
-                host.lanes.set(lane, generator.engine);
+                host.lanes.set(lane, generator.engine.0);
             }
         }
         host

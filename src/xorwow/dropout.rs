@@ -84,7 +84,7 @@ impl Dropout {
         let mut threads = Bank::<GROUP>::blank();
         for group in 0..groups {
             for (lane, generator) in (0..GROUP).zip(&mut generators) {
-                threads.set(lane, generator.engine);
+                threads.set(lane, generator.engine.0);
             }
             for elements in kept.chunks_mut(GROUP).skip(group).step_by(groups) {
                 threads.draw(0, elements, |rng: &mut Xorwow<Rocrand>| {

@@ -72,7 +72,7 @@ impl<V: Vendor> Xorwow<V> {
     pub const fn from_state(words: [u32; 6]) -> Option<Self> {
         match words {
             [0, 0, 0, 0, 0, _] => None,
-            [x @ .., d] => Some(Self::from_engine(Engine { x, d })),
+            [x @ .., d] => Some(Self::from_engine(Engine::new(x, d))),
         }
     }
 
@@ -87,8 +87,7 @@ impl<V: Vendor> Xorwow<V> {
     /// The state, `[x0, x1, x2, x3, x4, d]`. It leaves out a cached normal, which a clone keeps.
     #[must_use]
     pub const fn state(&self) -> [u32; 6] {
-        let [x0, x1, x2, x3, x4] = self.engine.x;
-        [x0, x1, x2, x3, x4, self.engine.d]
+        self.engine.state()
     }
 
     /// Draws one word.

@@ -3,6 +3,7 @@
 use core::fmt;
 use core::iter::FusedIterator;
 
+use super::engine::Engine;
 use super::generator::Xorwow;
 use super::jump::Polynomial;
 use super::linear::BITS;
@@ -44,7 +45,7 @@ impl<V: Vendor> Iterator for Subsequences<V> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let engine = self.next.engine;
-        self.next.engine.x = self.jump.apply(engine.x);
+        self.next.engine = Engine::new(self.jump.apply(engine.x()), engine.d());
         Some(Xorwow::from_engine(engine))
     }
 

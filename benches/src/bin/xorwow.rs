@@ -109,6 +109,18 @@ fn seeding(curand: &Times) {
     );
 }
 
+/// Keeps a word in a register, as the peers do. `black_box` would add a store to every draw.
+#[inline(always)]
+fn keep(word: u32) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the assembly is only a comment.
+    unsafe {
+        std::arch::asm!("/* {0:e} */", in(reg) word, options(nomem, nostack, preserves_flags));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    black_box(word);
+}
+
 fn draws(curand: &Times, rocrand: &Times) {
     const DRAWS: usize = 10_000;
     heading("Draws: times as fast as the vendors");
@@ -121,7 +133,7 @@ fn draws(curand: &Times, rocrand: &Times) {
             &mut || {
                 let mut local = rng.clone();
                 for _ in 0..DRAWS {
-                    black_box(local.next_u32());
+                    keep(local.next_u32());
                 }
                 rng = local;
             },
@@ -158,8 +170,8 @@ fn scalar_loop<T>(rng: &mut Generator, values: &mut [T], draw: impl Fn(&mut Gene
 fn bulk_and_scalar_ns<T: Clone + Default>(
     len: usize,
     rounds: usize,
-    bulk: impl Fn(&mut Generator, &mut [T]),
-    draw: impl Fn(&mut Generator) -> T,
+    bulk: impl Fn(&mut Generator, &mut [T]) + Copy,
+    draw: impl Fn(&mut Generator) -> T + Copy,
 ) -> [f64; 2] {
     // One generator and one slice for both, so that neither gains from where its data lies.
     let shared = RefCell::new((Generator::new(SEED, 0, 0), vec![T::default(); len]));
@@ -168,11 +180,11 @@ fn bulk_and_scalar_ns<T: Clone + Default>(
         [
             &mut || {
                 let (rng, values) = &mut *shared.borrow_mut();
-                fill(rng, black_box(values), &bulk);
+                fill(rng, black_box(values), bulk);
             },
             &mut || {
                 let (rng, values) = &mut *shared.borrow_mut();
-                scalar_loop(rng, black_box(values), &draw);
+                scalar_loop(rng, black_box(values), draw);
             },
         ],
     )
@@ -222,7 +234,7 @@ fn fills_of_every_length() {
     heading("fill_u32 by length: times as fast as the scalar loop");
     // Each length at which the method changes, and the one before it, are among these.
     for len in [
-        1, 2, 3, 4, 5, 8, 16, 32, 64, 256, 1024, 1535, 1536, 2048, 4096, 16_384, 65_536,
+        1, 2, 3, 4, 5, 6, 8, 16, 32, 64, 256, 1024, 1535, 1536, 2048, 4096, 16_384, 65_536,
     ] {
         let [ours, scalar] =
             bulk_and_scalar_ns(len, ROUNDS, Generator::fill_u32, Generator::next_u32);

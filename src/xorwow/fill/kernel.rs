@@ -10,7 +10,7 @@ use super::{Format, scalar};
 use crate::xorwow::bank::Bank;
 use crate::xorwow::engine::{Engine, INCREMENT};
 use crate::xorwow::jump::{Distance, Orbit, product};
-use crate::xorwow::linear::{BITS, next_word};
+use crate::xorwow::linear::{BITS, WORDS, feedback, next_word};
 
 pub(super) const LANES: usize = 8;
 /// Words in a cache line.
@@ -80,24 +80,25 @@ pub(super) fn fill<V: Vector, F: Format>(
             write(&mut stretch[line], values);
         }
     }
-    *engine = lanes.get(LANES - 1);
+    let [x @ .., d] = lanes.get(LANES - 1);
+    *engine = Engine::new(x, d);
     scalar::fill(engine, tail, format);
 }
 
-/// Lanes that start at `first` and lie `spacing` draws apart.
+/// The [`Engine::state`] of lanes that start at `first` and lie `spacing` draws apart.
 fn spread(first: Engine, spacing: usize) -> Bank<LANES> {
-    let orbit = Orbit::of(first.x, BITS);
+    let orbit = Orbit::of(first.x(), BITS);
     let apart = Distance::new(0, spacing as u64);
     let one_lane = apart.polynomial();
     let mut lanes = Bank::blank();
     let (mut engine, mut jump) = (first, one_lane);
-    lanes.set(0, first);
+    lanes.set(0, first.state());
     for lane in 1..LANES {
         if lane > 1 {
             jump = product([jump, one_lane]);
         }
         engine = engine.arrived(jump.apply_along(&orbit), apart);
-        lanes.set(lane, engine);
+        lanes.set(lane, engine.state());
     }
     lanes
 }
@@ -108,22 +109,21 @@ fn next_square<V: Vector>(lanes: &mut Bank<LANES>, format: impl Format) -> Squar
     let mut square = [[0; LANES]; LANES];
     for vector in 0..LANES / V::WIDTH {
         let first = vector * V::WIDTH;
-        let load = |row| V::load(row, first);
-        let [x0, x1, x2, x3, x4] = &lanes.x;
-        let mut x = [load(x0), load(x1), load(x2), load(x3), load(x4)];
-        let mut d = load(&lanes.d);
+        let load = |word: usize| V::load(&lanes.0[word], first);
+        let mut x = [load(0), load(1), load(2), load(3), load(4)];
+        let mut d = load(WORDS);
         for row in &mut square {
-            x = [x[1], x[2], x[3], x[4], next_word!(x[0], x[4])];
+            x = [x[1], x[2], x[3], x[4], next_word!(feedback!(x[0]), x[4])];
             d = d + V::load(&[INCREMENT; LANES], 0);
             (x[4] + d).store(row, first);
             for word in &mut row[first..first + V::WIDTH] {
                 *word = format.bits(*word);
             }
         }
-        for (words, row) in x.iter().zip(&mut lanes.x) {
+        for (words, row) in x.iter().zip(&mut lanes.0) {
             words.store(row, first);
         }
-        d.store(&mut lanes.d, first);
+        d.store(&mut lanes.0[WORDS], first);
     }
     square
 }

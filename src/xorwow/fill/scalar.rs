@@ -8,12 +8,19 @@ use crate::xorwow::linear::{WORDS, renew};
 #[inline(always)]
 pub(super) fn fill_inline<F: Format>(engine: &mut Engine, mut values: &mut [F::Value], format: F) {
     let mut local = *engine;
-    while let Some(five) = values.split_off_mut(..WORDS) {
-        local.x = renew(local.x);
-        for (value, word) in five.iter_mut().zip(local.x) {
-            local.d = local.d.wrapping_add(INCREMENT);
-            *value = format.value(word.wrapping_add(local.d));
+    if values.len() > WORDS
+        && let Some(first) = values.split_off_first_mut()
+    {
+        let (mut x, mut d) = local.following();
+        *first = format.value(x[4].wrapping_add(d));
+        while let Some(five) = values.split_off_mut(..WORDS) {
+            x = renew(x);
+            for (value, word) in five.iter_mut().zip(x) {
+                d = d.wrapping_add(INCREMENT);
+                *value = format.value(word.wrapping_add(d));
+            }
         }
+        local = Engine::new(x, d);
     }
     for value in values {
         *value = format.value(local.next());
