@@ -71,10 +71,15 @@ impl Parameter {
         }
     }
 
+    /// Whether the values are the user's own, and not a stand-in for refused ones.
+    pub const fn is_sound(&self) -> bool {
+        matches!(self.field, Some(field) if field.values.len() <= MOST_VALUES && field.values.fault().is_none())
+    }
+
     /// The values, or a lone 0 for a field that `check` refuses.
     const fn values(&self) -> Values {
         match self.field {
-            Some(field) if field.values.len() <= MOST_VALUES => field.values,
+            Some(field) if self.is_sound() => field.values,
             _ => Values::span(0, 0),
         }
     }

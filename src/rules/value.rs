@@ -10,7 +10,7 @@ use crate::seq::{Bounded, Values};
 
 /// A type with a few named values, all of which `#[rule]` tries: `bool`, or an enum with
 /// [`#[derive(Choice)]`](macro@crate::Choice). Only the derive can implement it.
-pub trait Choice: Copy + 'static {
+pub trait Choice: Sized + 'static {
     #[doc(hidden)]
     const __NAME: &'static str;
     #[doc(hidden)]
@@ -42,7 +42,7 @@ impl Choice for bool {
 /// `VARIANTS` may be `None` only for a primitive integer of at most 64 bits.
 #[diagnostic::on_unimplemented(
     message = "a field of type `{Self}` cannot have a rule",
-    label = "not an integer of up to 64 bits, `bool`, or an enum with `#[derive(Choice)]`",
+    label = "not an integer of up to 64 bits, `bool`, or an enum with `#[derive(Choice, Clone, Copy)]`",
     note = "to leave a field untuned, mark it `#[rule(skip)]`, or in `rule_set!` do not list it"
 )]
 pub unsafe trait Value: Copy + 'static {
@@ -55,7 +55,7 @@ pub unsafe trait Value: Copy + 'static {
 
 #[diagnostic::do_not_recommend]
 // SAFETY: `VARIANTS` is not `None`.
-unsafe impl<T: Choice> Value for T {
+unsafe impl<T: Choice + Copy> Value for T {
     const KIND: Kind = Kind::Choice(&Variants {
         type_name: T::__NAME,
         names: T::__VARIANT_NAMES,

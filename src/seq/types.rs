@@ -82,6 +82,7 @@ const NO_VALUE: i128 = i128::MIN + 0x5eed;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct NoPart;
 
+#[diagnostic::do_not_recommend]
 impl Seq for NoPart {
     const VALUES: Values = Values::faulty(Fault::Omitted);
 }

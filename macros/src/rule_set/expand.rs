@@ -10,6 +10,7 @@ use crate::tokens::{call_at, ends};
 /// What differs between a rule set and the stand-in for a refused one.
 #[derive(Default)]
 struct Parts {
+    context: TokenStream,
     field_count: usize,
     constraint_count: usize,
     fields: TokenStream,
@@ -31,6 +32,7 @@ pub fn rule_set(model: &Model) -> TokenStream {
         Parts::stand_in(model)
     };
     let Parts {
+        context,
         field_count,
         constraint_count,
         fields,
@@ -44,12 +46,7 @@ pub fn rule_set(model: &Model) -> TokenStream {
         admits,
         checks,
     } = parts;
-    let (name, config, context, import) = (
-        &model.name,
-        &model.config,
-        model.context_type(),
-        model.options.import(),
-    );
+    let (name, config, import) = (&model.name, &model.config, model.options.import());
     let (impl_generics, type_generics, where_clause) = model.generics.split_for_impl();
     let this = quote!(<Self as __constune::RuleSet>);
     let plan = |order| quote!(__constune::PlanStorage::<#field_count, #constraint_count>::#order(#this::__FIELDS, #this::__CONSTRAINTS));
@@ -114,8 +111,19 @@ pub fn rule_set(model: &Model) -> TokenStream {
 impl Parts {
     /// No fields, and the errors in their place, so that uses of the type add no errors of their own.
     fn stand_in(model: &Model) -> Self {
+        let errors = model.errors.to_expression();
+        // Naming them keeps their imports in use.
+        let sequences = model.rules.iter().filter_map(|rule| rule.sequence.as_ref());
+        // The mistake may be the context's declaration, so none must not mean `()`.
+        let unknown = quote!(__constune::Checked<(), { const __UNKNOWN: __constune::usize = #errors; __UNKNOWN }>);
+        let context = model
+            .options
+            .context
+            .as_ref()
+            .map_or(unknown, ToTokens::to_token_stream);
         Self {
-            fields: model.errors.to_expression(),
+            fields: quote!({ #(let _: &#sequences;)* #errors }),
+            context,
             build: quote!(loop {}),
             ..Self::default()
         }
@@ -124,6 +132,11 @@ impl Parts {
     fn of(model: &Model) -> Self {
         let fields = model.rules.iter().map(describe);
         let mut parts = Self {
+            context: model
+                .options
+                .context
+                .as_ref()
+                .map_or_else(|| quote!(()), ToTokens::to_token_stream),
             field_count: model.rules.len(),
             constraint_count: model.constraints.len(),
             fields: quote!(&[#(#fields),*]),

@@ -1,7 +1,7 @@
 //! A rule set, however it was declared.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Generics, Lifetime, Type, TypeReference};
 
@@ -98,13 +98,6 @@ impl Model {
                 "a field cannot be named `context` in a rule set that has a context",
             );
         }
-    }
-
-    pub fn context_type(&self) -> TokenStream {
-        self.options
-            .context
-            .as_ref()
-            .map_or_else(|| quote!(()), Type::to_token_stream)
     }
 }
 

@@ -21,8 +21,9 @@ pub struct Derived {
     pub is_bool: bool,
 }
 
-pub fn field_name(parameter: usize, span: Span) -> Ident {
-    format_ident!("__FIELD_{parameter}", span = span)
+/// rustc shows this name when the type is not that of the kernel's parameter.
+pub fn field_name(parameters: &[Parameter], index: usize, span: Span) -> Ident {
+    format_ident!("__{}_{index}", parameters[index].path.head, span = span)
 }
 
 pub fn derived_name(index: usize, span: Span) -> Ident {
@@ -60,7 +61,7 @@ impl Substitution<'_> {
             .iter()
             .position(|parameter| parameter.path == path)?;
         self.mentioned.push(index);
-        Some(field_name(index, ends(&path).0))
+        Some(field_name(self.parameters, index, ends(&path).0))
     }
 
     fn const_argument(&mut self, argument: &mut Expr) {
@@ -83,7 +84,7 @@ impl Substitution<'_> {
             return self.errors.add(written, message);
         }
         if let Expr::Path(_) = expression {
-            *argument = parse_quote!({ #expression });
+            *argument = expression;
             return;
         }
         let primitive = &self.parameters[parameter].primitive;
@@ -96,7 +97,7 @@ impl Substitution<'_> {
             _ => (quote!(__constune::#primitive), primitive == "bool"),
         };
         let name = derived_name(self.derived.len(), ends(&written).0);
-        *argument = parse_quote!({ #name });
+        *argument = parse_quote!(#name);
         self.derived.push(Derived {
             parameter,
             expression,
@@ -120,7 +121,7 @@ impl VisitMut for Substitution<'_> {
         }
         // A lone name parses as a type.
         match self.rename(syn::parse2(argument.to_token_stream()).ok()) {
-            Some(name) => *argument = parse_quote!({ #name }),
+            Some(name) => *argument = parse_quote!(#name),
             None => visit_mut::visit_generic_argument_mut(self, argument),
         }
     }

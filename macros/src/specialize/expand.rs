@@ -5,7 +5,8 @@
 //! so the only code generated is that of the kernels in the tree.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{GenericParam, Generics, parse_quote};
 
 use super::arguments::{Derived, derived_name, field_name};
@@ -31,10 +32,11 @@ pub fn function(item: &Specialization) -> TokenStream {
     } else {
         item.errors.to_expression()
     };
+    let config = quote_spanned!(rule_set.span()=> &<#rule_set as #krate::RuleSet>::Config);
     quote! {
         #(#attributes)*
         #visibility fn #name #generics(
-            config: &<#rule_set as #krate::RuleSet>::Config,
+            config: #config,
         ) -> ::core::option::Option<#kernel_type> #where_clause #body
     }
 }
@@ -132,7 +134,7 @@ fn compute(item: &Specialization, index: usize, derived: &Derived) -> TokenStrea
         description_name(*parameter),
     );
     let (field, primitive) = (
-        field_name(*parameter, Span::call_site()),
+        field_name(&item.parameters, *parameter, Span::call_site()),
         &item.parameters[*parameter].primitive,
     );
     let value = from_bits(&quote!(__BITS), primitive);
@@ -146,7 +148,7 @@ fn compute(item: &Specialization, index: usize, derived: &Derived) -> TokenStrea
         struct #name<const __BITS: __constune::u64>;
 
         impl<const __BITS: __constune::u64> #name<__BITS> {
-            const VALUE: #of_type = if __admits(&[(#description.index, __BITS)]) {
+            const VALUE: #of_type = if #description.is_sound() && __admits(&[(#description.index, __BITS)]) {
                 let #field = #value;
                 #expression
             } else {
@@ -166,7 +168,7 @@ fn const_parameters(item: &Specialization, index: usize) -> Vec<(Ident, TokenStr
         )
     });
     [(
-        field_name(index, Span::call_site()),
+        field_name(&item.parameters, index, Span::call_site()),
         quote!(__constune::#primitive),
     )]
     .into_iter()
@@ -241,7 +243,7 @@ fn branch(item: &Specialization, depth: usize, bound: &[Ident]) -> TokenStream {
     let earlier = (0..depth).map(|index| {
         let (description, field) = (
             description_name(index),
-            field_name(index, Span::call_site()),
+            field_name(&item.parameters, index, Span::call_site()),
         );
         quote!((#description.index, #field as __constune::u64),)
     });

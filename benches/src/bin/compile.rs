@@ -1,0 +1,146 @@
+//! What constune costs its users in compile time.
+
+use std::fmt::Write;
+
+use constune_benches::{Scratch, Target, heading, row};
+
+const REAL_SPACES: &str = include_str!("../../../tests/support/real_spaces.rs");
+const IMPORTS: &str = "#![allow(unused_imports)]\nuse constune::*;\n";
+const ROUNDS: usize = 2;
+
+fn main() {
+    clean_build();
+
+    heading("release build of the user's crate, seconds");
+    let scratch = Scratch::new(&[&Scratch::constune(&[])]);
+    let build = |what: &str, source: &str, target| {
+        let [seconds] = scratch.fastest_seconds(&["build", "--release"], ROUNDS, [source]);
+        row(what, seconds, target, "");
+    };
+    for (name, source) in real_spaces() {
+        build(name, &source, Target::AtMost(5.0));
+    }
+    // The widest rule set whose walk is nested loops, and a far wider one.
+    build(
+        "32 fields, 10 constraints",
+        &wide(32, 10),
+        Target::AtMost(5.0),
+    );
+    build(
+        "130 fields, 40 constraints",
+        &wide(130, 40),
+        Target::AtMost(5.0),
+    );
+    build(
+        "1,024 trivial kernels, 32 x 32",
+        &kernels(2, 32),
+        Target::AtMost(3.0),
+    );
+    build(
+        "1,024 trivial kernels, 2^10",
+        &kernels(10, 2),
+        Target::AtMost(3.0),
+    );
+    build(
+        "14,641 trivial kernels, 11^4",
+        &kernels(4, 11),
+        Target::None,
+    );
+}
+
+fn clean_build() {
+    heading("clean debug build of a crate with one dependency");
+    let crates = [
+        Scratch::new(&[&Scratch::constune(&[])]),
+        Scratch::new(&["thiserror = \"2\""]),
+    ];
+    let mut fastest = [f64::INFINITY; 2];
+    for _ in 0..=ROUNDS {
+        for (scratch, fastest) in crates.iter().zip(&mut fastest) {
+            scratch.cargo(&["fetch"]);
+            scratch.cargo(&["clean"]);
+            *fastest = fastest.min(scratch.cargo(&["build"]).0);
+        }
+    }
+    let [ours, theirs] = fastest;
+    row(
+        "time over thiserror's",
+        ours / theirs,
+        Target::AtMost(3.0),
+        &format!("{ours:.1} s against {theirs:.1}"),
+    );
+}
+
+/// A function that uses every operation of a rule set, so that all of them are compiled.
+fn use_everything(name: &str) -> String {
+    format!(
+        "pub fn use_everything(context: &<{name} as RuleSet>::Context, text: &str) -> Option<String> {{
+            use std::hint::black_box;
+            let space = {name}::space(context);
+            space.iter().for_each(|config| {{ black_box(config); }});
+            for config in space {{ black_box(config); }}
+            black_box((space.count(), space.iter().count(), space.sample(|| black_box(7)).is_ok(), {name}::FINGERPRINT));
+            let mut config = {name}::parse_config(text).ok()?;
+            black_box(({name}::next(&mut config), space.check(&config).is_ok()));
+            let config = {name}::from_index({name}::index_of(&config)?)?;
+            Some({name}::display_config(&config).to_string())
+        }}"
+    )
+}
+
+/// A crate for each rule set of the file, with the contexts.
+fn real_spaces() -> impl Iterator<Item = (&'static str, String)> {
+    let items = REAL_SPACES.split("\n\n");
+    let contexts: String = items
+        .clone()
+        .filter(|item| item.starts_with("#[derive(Clone"))
+        .collect();
+    items
+        .filter(|item| item.starts_with("#[derive(RuleSet"))
+        .map(move |item| {
+            let name = item
+                .split_once("pub struct ")
+                .and_then(|(_, rest)| rest.split(' ').next())
+                .expect("a name");
+            (
+                name,
+                format!("{IMPORTS}{contexts}{item}{}", use_everything(name)),
+            )
+        })
+}
+
+/// Fields after the 120th have one value, so that the product fits an index.
+fn wide(fields: usize, constraints: usize) -> String {
+    let mut source = format!("{IMPORTS}#[derive(RuleSet)]\n");
+    for i in (0..constraints).map(|i| 3 * i) {
+        writeln!(source, "#[require(f{i} * f{} + f{} <= 5)]", i + 1, i + 3).unwrap();
+    }
+    source += "pub struct Wide {\n";
+    for i in 0..fields {
+        writeln!(
+            source,
+            "#[rule(Span<1, {}>)] pub f{i}: i64,",
+            if i < 120 { 2 } else { 1 }
+        )
+        .unwrap();
+    }
+    source + "}\n" + &use_everything("Wide")
+}
+
+fn kernels(fields: usize, values: usize) -> String {
+    let each = |pattern: &str| {
+        (0..fields)
+            .map(|i| pattern.replace('#', &i.to_string()))
+            .collect::<String>()
+    };
+    let rules = each("@[rule(Span<1, VALUES>)] pub f#: usize,").replace('@', "#");
+    let (parameters, listed, arguments) =
+        (each("const F#: usize,"), each("f#: usize,"), each("f#,"));
+    let mix = each("x = x * 67 + F#;");
+    format!(
+        "{IMPORTS}const VALUES: i128 = {values};
+        #[derive(RuleSet)] pub struct Tile {{ {rules} }}
+        fn kernel<{parameters}>(mut x: usize) -> usize {{ {mix} x }}
+        specialize! {{ pub fn kernel_for(Tile {{ {listed} }}) -> fn(usize) -> usize = kernel::<{arguments}>; }}"
+    )
+}

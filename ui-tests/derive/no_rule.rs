@@ -1,0 +1,13 @@
+use constune::{RuleSet, Span};
+
+#[derive(RuleSet)]
+#[require(mr < nr)]
+struct Tile {
+    #[rule(Span<1, 8>)]
+    mr: u8,
+    nr: u8,
+}
+
+fn main() {
+    let _ = Tile::space(&()).iter().count();
+}

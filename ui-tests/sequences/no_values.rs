@@ -1,0 +1,12 @@
+use constune::{RuleSet, Sequence};
+
+#[derive(RuleSet)]
+#[require(mr < 200)]
+struct Tile {
+    #[rule(Sequence)]
+    mr: u8,
+}
+
+fn main() {
+    let _ = Tile::space(&()).iter().count();
+}

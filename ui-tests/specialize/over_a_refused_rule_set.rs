@@ -1,0 +1,14 @@
+use constune::{RuleSet, specialize};
+
+#[derive(RuleSet)]
+struct Tile {
+    mr: usize,
+}
+
+fn kernel<const A: usize>() {}
+
+specialize! { fn kernel_for(Tile { mr: usize }) -> fn() = kernel::<mr>; }
+
+fn main() {
+    let _ = kernel_for;
+}
