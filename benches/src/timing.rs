@@ -27,7 +27,7 @@ pub fn fastest_ns<const N: usize>(
     rounds: usize,
     mut contestants: [&mut dyn FnMut(); N],
 ) -> [f64; N] {
-    let calls = contestants.each_mut().map(|call| calls_per_batch(call));
+    let calls = contestants.each_mut().map(|call| calls_per_batch(*call));
     let mut fastest = [f64::INFINITY; N];
     for _ in 0..rounds {
         for (i, call) in contestants.iter_mut().enumerate() {

@@ -61,7 +61,11 @@ impl<R: RuleSet, const I: usize> Axis<R, I> {
     #[inline(always)]
     pub fn advance(cursor: &mut Cursor<R>) -> bool {
         let position = &mut cursor.positions.as_mut()[I];
-        if Self::FIXED || *position >= Self::LEN {
+        if Self::FIXED {
+            return false;
+        }
+        if *position >= Self::LEN {
+            core::hint::cold_path();
             return false;
         }
         cursor.bits.as_mut()[I] = Self::bits_at(*position);

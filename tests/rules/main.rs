@@ -2,6 +2,8 @@
 
 mod constraints;
 mod fingerprint;
+#[path = "../../examples/miopen/space.rs"]
+mod miopen_example;
 mod model;
 mod real;
 #[path = "../support/real_spaces.rs"]

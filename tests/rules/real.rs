@@ -65,3 +65,49 @@ real_spaces! {
     prl_8x8: Prl8x8, ();
     convolution: Convolution, ();
 }
+
+#[test]
+fn the_miopen_example_declares_the_same_space() {
+    use crate::miopen_example::{ConvAsm1x1U, Problem};
+
+    let mut random = fastrand::Rng::with_seed(6);
+    for _ in 0..100 {
+        let [batch, height, width] = [(); 3].map(|()| random.u32(1..20));
+        let [in_channels, out_channels] = [(); 2].map(|()| random.u32(1..20) << random.u32(..4));
+        let (elements_in_dword, backward) = (random.u32(1..=2), random.bool());
+        let problem = Problem {
+            batch,
+            in_channels,
+            out_channels,
+            pixels: height * width,
+            elements_in_dword,
+            backward,
+        };
+        let context = ConvAsm1x1uContext {
+            batch: batch.into(),
+            in_channels: in_channels.into(),
+            out_channels: out_channels.into(),
+            height: height.into(),
+            width: width.into(),
+            elements_in_dword: elements_in_dword.into(),
+            backward: backward.into(),
+        };
+        // A walk from the first point stays near the small values, where valid points are common.
+        let mut index = 0;
+        for _ in 0..300 {
+            let stride = random
+                .choice([1, 4, 36, 576, 4032, 32_256, 193_536, 1_548_288])
+                .unwrap();
+            let next = (index + stride) % ConvAsm1x1u::SIZE;
+            let valid =
+                ConvAsm1x1u::space(&context).contains(&ConvAsm1x1u::from_index(next).unwrap());
+            assert_eq!(
+                ConvAsm1x1U::space(&problem).contains(&ConvAsm1x1U::from_index(next).unwrap()),
+                valid
+            );
+            if valid || random.u8(..4) == 0 {
+                index = next;
+            }
+        }
+    }
+}

@@ -34,8 +34,7 @@ impl Constraint {
             rules: &model.rules,
         }
         .visit_expr_mut(&mut expression);
-        let (bindings, expression) = (mentions.bindings(), without_parentheses(&expression));
-        let body = quote!(#bindings #expression);
+        let body = mentions.around(without_parentheses(&expression));
 
         let canonical_tokens = canonical(without_marker(written, runtime));
         Ok(Self {

@@ -73,25 +73,28 @@ impl<'a> Mentions<'a> {
         fields
     }
 
-    /// The statements that bring what was mentioned into scope.
-    pub fn bindings(&self) -> TokenStream {
-        let mut tokens = TokenStream::new();
+    /// `expression` in a scope that has all that was mentioned.
+    pub fn around(&self, expression: &Expr) -> TokenStream {
+        // The values are read outside that scope, where no field's name can hide one of ours.
+        let (mut reads, mut bindings) = (TokenStream::new(), TokenStream::new());
         for field in self.fields() {
-            let names = self
-                .fields
-                .iter()
-                .filter(|(_, index)| *index == field)
-                .map(|(name, _)| name);
-            tokens.extend(bind(
-                &names.collect::<Vec<_>>(),
-                &self.model.rules[field].value(field),
+            let (read, value) = (
+                format_ident!("__constune_value_{field}"),
+                self.model.rules[field].value(field),
+            );
+            let mentions = self.fields.iter().filter(|(_, index)| *index == field);
+            reads.extend(quote!(let #read = #value;));
+            bindings.extend(bind(
+                &mentions.map(|(name, _)| name).collect::<Vec<_>>(),
+                &read,
             ));
         }
-        tokens.extend(bind(
-            &self.contexts.iter().collect::<Vec<_>>(),
-            &quote!(__context),
-        ));
-        tokens
+        if self.has_context() {
+            let read = format_ident!("__constune_context");
+            reads.extend(quote!(let #read = __context;));
+            bindings.extend(bind(&self.contexts.iter().collect::<Vec<_>>(), &read));
+        }
+        quote!(#reads { #bindings #expression })
     }
 
     /// Notes a name, and tells whether it is a field or the context.
@@ -183,10 +186,9 @@ pub fn is_field(rules: &[Rule], expression: &Expr) -> bool {
     })
 }
 
-fn bind(names: &[&Ident], value: &TokenStream) -> TokenStream {
-    let Some(&first) = names.first() else {
-        return TokenStream::new();
-    };
+/// Binds each of one or more mentions of a name.
+fn bind(names: &[&Ident], value: &Ident) -> TokenStream {
+    let first = names[0];
     let spelling = unraw(first);
     let is_snake_case =
         !spelling.contains(char::is_uppercase) && !spelling.trim_matches('_').contains("__");
@@ -196,8 +198,7 @@ fn bind(names: &[&Ident], value: &TokenStream) -> TokenStream {
     shield.set_span(Span::call_site());
     quote! {
         fn #shield() {}
-        let __value = #value;
-        #(#allow let #names = __value; let _ = #names;)*
+        #(#allow let #names = #value; let _ = #names;)*
     }
 }
 

@@ -1,0 +1,70 @@
+//! The declarations of the library mean what they say, from yet another crate.
+
+use constune_downstream::in_macros::{self, Declared, Narrow};
+use constune_downstream::names::{self, Conditional, Names as Imported};
+use constune_downstream::shadowed::{self, Shadowed, Whole};
+use tuning::{specialize, RuleSet};
+
+#[test]
+fn awkward_names() {
+    let first = <Imported as RuleSet>::begin();
+    let text = "type=loop,next=1,context=false,MR=4,__bits=1,__a=false,__value=2";
+    assert_eq!(Imported::display_config(&first).to_string(), text);
+    assert_eq!(Imported::space(&()).count(), 10);
+    assert_eq!(names::kernel_for(&first).unwrap()(), (0, 2));
+    assert_eq!(
+        Conditional::space(&())
+            .iter()
+            .map(|names| names.next)
+            .collect::<Vec<_>>(),
+        [1, 2]
+    );
+}
+
+#[test]
+fn shadowed_names() {
+    assert_eq!(Shadowed::space(&[0; 2]).count(), 3);
+    assert_eq!(Whole::SIZE, 2);
+    assert_eq!(
+        shadowed::kernel_for(&Shadowed::from_index(2).unwrap()).unwrap()(),
+        3
+    );
+}
+
+#[test]
+fn inside_macro_rules() {
+    let valid: Vec<_> = Declared::space(&3)
+        .iter()
+        .map(|config| (config.given, config.own))
+        .collect();
+    assert_eq!(
+        valid,
+        [(1, 1), (2, 1), (3, 1), (4, 1), (3, 2), (1, 3), (2, 3)]
+    );
+    assert_eq!(Narrow::space(&()).count(), 1);
+    assert_eq!(in_macros::kernel_for(&Declared::begin()).unwrap()(), 2);
+}
+
+#[test]
+fn specialize_sees_the_constraints_of_another_crate() {
+    fn kernel<const GIVEN: u32, const OWN: u32>() -> u32 {
+        const { assert!(GIVEN * OWN <= 6) };
+        GIVEN * OWN
+    }
+    specialize! {
+        #[rule_set(crate = tuning)]
+        fn kernel_for(Declared { given: u32, own: u32 }) -> fn() -> u32 = kernel::<given, own>;
+    }
+
+    assert_eq!(kernel_for(&Declared { given: 2, own: 3 }).unwrap()(), 6);
+    assert!(kernel_for(&Declared { given: 4, own: 2 }).is_none());
+}
+
+#[test]
+fn hashes_and_random_numbers() {
+    assert_eq!(
+        constune_downstream::KEY,
+        tuning::mhash!(String::from("conv"), 3_i64, true)
+    );
+    assert_eq!(constune_downstream::first_word(0), 3_179_217_846);
+}
