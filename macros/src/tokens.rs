@@ -3,7 +3,7 @@
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Result};
+use syn::{Error, Expr, Result, parse_quote};
 
 /// Expands each item of a function-like macro's input.
 pub fn each_item(
@@ -48,6 +48,17 @@ pub fn call_at(source: &dyn ToTokens, callee: TokenStream, arguments: TokenStrea
     let mut arguments = Group::new(proc_macro2::Delimiter::Parenthesis, arguments);
     arguments.set_span(last);
     callee.chain([TokenTree::Group(arguments)]).collect()
+}
+
+/// Makes the invisible group around an `$expression` of `macro_rules!` visible. rustc would drop it
+/// from our output, and `$sum * 2` would change its meaning.
+pub fn keep_precedence(expression: &mut Expr) {
+    if let Expr::Group(group) = expression
+        && !matches!(*group.expr, Expr::Path(_) | Expr::Lit(_))
+    {
+        let inner = &group.expr;
+        *expression = parse_quote!((#inner));
+    }
 }
 
 /// The name without `r#`.

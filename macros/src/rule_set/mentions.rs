@@ -8,7 +8,7 @@ use syn::{Error, Expr, ExprMacro, Macro, Pat, PatIdent, Result, Token, parse_quo
 
 use super::model::{Model, Rest, Rule};
 use crate::field_path::FieldPath;
-use crate::tokens::{at, unraw};
+use crate::tokens::{at, keep_precedence, unraw};
 
 /// What stands for `block.x`, followed by the field's index.
 const ALIAS_PREFIX: &str = "__constune_field_";
@@ -138,6 +138,7 @@ impl<'a> Mentions<'a> {
 
 impl VisitMut for Mentions<'_> {
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
+        keep_precedence(expression);
         expand_matches(expression);
         if let Some(path) =
             FieldPath::from_expression(expression).filter(|path| !path.tail.is_empty())

@@ -5,12 +5,13 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, GenericArgument, Stmt, Type, TypeArray, parse_quote};
 
 use super::parse::Parameter;
 use crate::field_path::FieldPath;
-use crate::tokens::{Errors, ends};
+use crate::tokens::{Errors, ends, keep_precedence};
 
 /// A const argument that is an expression of one field, such as `{ nr / 8 }`.
 pub struct Derived {
@@ -111,7 +112,10 @@ impl VisitMut for Substitution<'_> {
     fn visit_expr_mut(&mut self, expression: &mut Expr) {
         match self.rename(FieldPath::from_expression(expression)) {
             Some(name) => *expression = parse_quote!(#name),
-            None => visit_mut::visit_expr_mut(self, expression),
+            None => {
+                keep_precedence(expression);
+                visit_mut::visit_expr_mut(self, expression);
+            }
         }
     }
 
@@ -121,7 +125,11 @@ impl VisitMut for Substitution<'_> {
         }
         // A lone name parses as a type.
         match self.rename(syn::parse2(argument.to_token_stream()).ok()) {
-            Some(name) => *argument = parse_quote!(#name),
+            Some(mut name) => {
+                // With the user's own span, a mismatch of types is reported here, not on the whole macro.
+                name.set_span(argument.span());
+                *argument = parse_quote!(#name);
+            }
             None => visit_mut::visit_generic_argument_mut(self, argument),
         }
     }

@@ -27,21 +27,23 @@ pub fn function(item: &Specialization) -> TokenStream {
         ..
     } = item;
     let (krate, where_clause) = (item.options.krate(), &generics.where_clause);
+    // The rule set's span makes the errors for a type that is none identical, so rustc prints one.
+    let config = quote_spanned!(rule_set.span()=> config);
+    let argument =
+        quote_spanned!(rule_set.span()=> (#config: &<#rule_set as #krate::RuleSet>::Config));
     let body = if item.errors.is_empty() {
-        body(item)
+        body(item, &config)
     } else {
         item.errors.to_expression()
     };
-    let config = quote_spanned!(rule_set.span()=> &<#rule_set as #krate::RuleSet>::Config);
     quote! {
         #(#attributes)*
-        #visibility fn #name #generics(
-            config: #config,
-        ) -> ::core::option::Option<#kernel_type> #where_clause #body
+        #visibility fn #name #generics #argument
+            -> ::core::option::Option<#kernel_type> #where_clause #body
     }
 }
 
-fn body(item: &Specialization) -> TokenStream {
+fn body(item: &Specialization, config: &TokenStream) -> TokenStream {
     let (import, rule_set) = (item.options.import(), &item.rule_set);
     let parameters = item
         .parameters
@@ -77,7 +79,7 @@ fn body(item: &Specialization) -> TokenStream {
         #(#levels)*
 
         let __tree = const { __level_0::<#(#arguments),*>() };
-        __tree.find(__PARAMETERS, &<#rule_set as __constune::RuleSet>::__read(config))
+        __tree.find(__PARAMETERS, &<#rule_set as __constune::RuleSet>::__read(#config))
     })
 }
 

@@ -28,9 +28,9 @@ macro_rules! declare {
         }
 
         ::tuning::specialize! {
-            /// One more than the caller's field.
+            /// The caller's field times the limit.
             #[rule_set(crate = ::tuning)]
-            pub fn kernel_for($name { $field: $of_type }) -> fn() -> u32 = $kernel::<{ $field + 1 }>;
+            pub fn kernel_for($name { $field: $of_type }) -> fn() -> u32 = $kernel::<{ $field * $limit }>;
         }
     };
 }

@@ -17,12 +17,7 @@
     single_use_lifetimes,
     unused_lifetimes
 )]
-#![deny(
-    clippy::all,
-    clippy::pedantic,
-    clippy::nursery,
-    clippy::cargo_common_metadata
-)]
+#![deny(clippy::all, clippy::pedantic, clippy::nursery)]
 #![deny(
     clippy::unwrap_used,
     clippy::indexing_slicing,

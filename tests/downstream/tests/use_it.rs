@@ -42,7 +42,10 @@ fn inside_macro_rules() {
         [(1, 1), (2, 1), (3, 1), (4, 1), (3, 2), (1, 3), (2, 3)]
     );
     assert_eq!(Narrow::space(&()).count(), 1);
-    assert_eq!(in_macros::kernel_for(&Declared::begin()).unwrap()(), 2);
+    assert_eq!(
+        in_macros::kernel_for(&Declared::from_index(1).unwrap()).unwrap()(),
+        6
+    );
 }
 
 #[test]
@@ -64,7 +67,7 @@ fn specialize_sees_the_constraints_of_another_crate() {
 fn hashes_and_random_numbers() {
     assert_eq!(
         constune_downstream::KEY,
-        tuning::mhash!(String::from("conv"), 3_i64, true)
+        tuning::mhash!(String::from("conv").as_str(), 3_i64, true)
     );
     assert_eq!(constune_downstream::first_word(0), 3_179_217_846);
 }
