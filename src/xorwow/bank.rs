@@ -25,9 +25,8 @@ impl<const N: usize> Bank<N> {
 
     #[inline(always)]
     pub fn set(&mut self, lane: usize, words: [u32; ENGINE_WORDS]) {
-        for (row, word) in self.0.iter_mut().zip(words) {
-            row[lane] = word;
-        }
+        // Not a loop, which would keep a loop over the lanes from vectorising.
+        seq_macro::seq!(WORD in 0..6 { self.0[WORD][lane] = words[WORD]; });
     }
 
     /// Draws one value from each lane, which holds an [`Engine`]'s own words,
