@@ -32,6 +32,10 @@ pub mod shadowed;
 /// A key that is computed at compile time.
 pub const KEY: ::tuning::Hash128 = ::tuning::mhash!("conv", 3_i64, true);
 
+/// A query of a sequence.
+pub const TWELVE_AT: ::core::option::Option<usize> =
+    ::tuning::seq::position::<::tuning::Multiplied<::tuning::Span<1, 8>, 4>>(12);
+
 /// The first word that cuRAND draws for a seed.
 #[must_use]
 pub fn first_word(seed: u64) -> u32 {

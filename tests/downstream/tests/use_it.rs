@@ -64,7 +64,8 @@ fn specialize_sees_the_constraints_of_another_crate() {
 }
 
 #[test]
-fn hashes_and_random_numbers() {
+fn sequences_hashes_and_random_numbers() {
+    assert_eq!(constune_downstream::TWELVE_AT, Some(2));
     assert_eq!(
         constune_downstream::KEY,
         tuning::mhash!(String::from("conv").as_str(), 3_i64, true)
