@@ -152,6 +152,7 @@ impl Scalar {
     /// let (zero, tiny) = (Scalar::from(0.0_f64), Scalar::from(1e-20_f64));
     /// assert!(zero.approx_eq(tiny) && zero != tiny);
     /// ```
+    #[doc(alias = "operator==")]
     #[must_use]
     pub const fn approx_eq(self, other: Self) -> bool {
         let distance = match (self, other) {

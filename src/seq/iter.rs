@@ -16,8 +16,10 @@ pub(super) mod sealed {
     }
 
     pub trait Sealed {
+        #[doc(hidden)]
         const BOUNDS: Bounds;
 
+        #[doc(hidden)]
         fn truncate(value: i128) -> Self;
     }
 }

@@ -25,12 +25,14 @@ pub struct Matrix([Linear; BITS]);
 
 impl Matrix {
     /// The matrix that changes nothing.
+    #[doc(alias = "mat_identity")]
     #[must_use]
     pub const fn identity() -> Self {
         Self::of_jump(Polynomial::ONE, &Probes::new(1))
     }
 
     /// The matrix of one draw.
+    #[doc(alias = "skipahead_one_step")]
     #[must_use]
     pub const fn step() -> Self {
         Self::of_jump(Polynomial::Z, &Probes::new(2))
@@ -90,7 +92,7 @@ impl Matrix {
     /// let step = Matrix::step();
     /// assert_eq!(step.product(&step.pow(2)), step.pow(3));
     /// ```
-    #[doc(alias("mat_mat", "__curand_matmat", "mul"))]
+    #[doc(alias("mat_mat", "__curand_matmat"))]
     #[must_use]
     pub const fn product(&self, next: &Self) -> Self {
         let next = NibbleTable::new(&next.0);
