@@ -115,13 +115,16 @@ impl<'a> Backtracker<'a> {
         }
     }
 
+    /// Whether it can show, with the work that it has, that a plan in pruning order has no valid point.
+    pub(super) fn finds_empty_group(&mut self, plan: Plan) -> bool {
+        plan.groups()
+            .any(|group| self.advance(group, Progress::Fresh) == Progress::Finished)
+    }
+
     /// The number of valid points of a plan in pruning order.
     pub(super) fn count_all(&mut self, plan: Plan) -> u128 {
         // An empty group settles it, however long another would take to count.
-        if plan
-            .groups()
-            .any(|group| self.advance(group, Progress::Fresh) == Progress::Finished)
-        {
+        if self.finds_empty_group(plan) {
             return 0;
         }
         plan.groups()

@@ -64,6 +64,19 @@ pub(super) fn advance_by_plan<R: RuleSet>(cursor: &mut Cursor<R>, context: &R::C
     cursor.progress == Progress::Running
 }
 
+/// Nested loops find that an inner field has no valid value only by trying every outer point. Beyond
+/// this many, that would look like a hang.
+const MOST_POINTS_TO_WALK_BLINDLY: u128 = 1 << 32;
+
+#[inline(never)]
+fn is_plainly_empty<R: RuleSet>(space: Space<R>) -> bool {
+    const WORK: u64 = 1 << 16;
+    let (mut cursor, holds) = (Cursor::<R>::new(), space.holds());
+    let mut backtracker = cursor.backtracker(&holds);
+    backtracker.work = WORK;
+    backtracker.finds_empty_group(R::__PRUNING_ORDER)
+}
+
 /// The valid configs of a [`Space`], in the order of the product. It does not allocate.
 #[must_use = "iterators are lazy and do nothing unless consumed"]
 pub struct Iter<'a, R: RuleSet> {
@@ -74,9 +87,13 @@ pub struct Iter<'a, R: RuleSet> {
 impl<'a, R: RuleSet> Iter<'a, R> {
     #[inline(always)]
     pub(super) fn new(space: Space<'a, R>) -> Self {
+        let mut cursor = Cursor::new();
+        if const { R::SIZE > MOST_POINTS_TO_WALK_BLINDLY } && is_plainly_empty(space) {
+            cursor.progress = Progress::Finished;
+        }
         Self {
             context: space.context(),
-            cursor: Cursor::new(),
+            cursor,
         }
     }
 

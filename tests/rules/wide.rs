@@ -1,6 +1,7 @@
 //! Rule sets that are too large for brute force.
 
 use constune::rules::SampleError;
+use constune::seq::Values;
 use constune::{RuleSet, Sequence, Span};
 use seq_macro::seq;
 
@@ -78,4 +79,56 @@ fn counting_starts_from_the_field_that_prunes_best() {
     }
 
     assert_eq!(Divisors::space(&()).count(), 5 * 1_000_000_000);
+}
+
+#[test]
+fn a_walk_does_not_try_every_outer_point_of_an_empty_space() {
+    #[derive(RuleSet)]
+    #[rule_set(context = u64)]
+    #[require(inner <= *context)]
+    struct Hollow {
+        #[rule(Span<1, 1000>)]
+        inner: u64,
+        #[rule(Span<1, { 1 << 60 }>)]
+        outer: u64,
+    }
+
+    assert!(Hollow::space(&0).iter().next().is_none());
+    assert_eq!(Hollow::space(&0).iter().count(), 0);
+    assert_eq!(
+        Hollow::space(&1).iter().nth(2).map(|config| config.outer),
+        Some(3)
+    );
+}
+
+#[test]
+fn the_longest_irregular_list_stays_within_the_const_budget() {
+    struct Shuffled;
+    impl constune::Seq for Shuffled {
+        const VALUES: Values = Values::list(
+            &const {
+                let (mut list, mut i) = ([0; 4096], 0);
+                while i < list.len() {
+                    // Triangular numbers modulo a power of two visit each residue once, in no even steps.
+                    list[i] = (i * (i + 1) / 2 % list.len()) as i128;
+                    i += 1;
+                }
+                list
+            },
+        );
+    }
+    #[derive(RuleSet)]
+    struct Long {
+        #[rule(Shuffled)]
+        value: u16,
+    }
+
+    assert_ne!(Long::FINGERPRINT, Huge::FINGERPRINT);
+    assert!(
+        Long::space(&())
+            .iter()
+            .take(4)
+            .map(|config| config.value)
+            .eq([0, 1, 3, 6])
+    );
 }
