@@ -30,6 +30,8 @@ mod message;
 mod overlap;
 mod query;
 mod runs;
+#[cfg(all(test, feature = "std"))]
+mod tests;
 mod types;
 mod values;
 

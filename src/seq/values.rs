@@ -3,8 +3,8 @@
 use super::fault::Fault;
 use super::overlap;
 
-/// Keeps the checks of a list well within rustc's budget for one `const`.
-pub(super) const MAX_LIST_LEN: usize = 16_384;
+/// Keeps the checks and the fingerprint of a list well within rustc's budget for one `const`.
+pub(super) const MAX_LIST_LEN: usize = 4096;
 
 /// A description of the values of a sequence: what a [`Seq`](super::Seq) supplies.
 ///
@@ -46,7 +46,7 @@ pub(super) const fn ordered(a: i128, b: i128) -> (i128, i128) {
 }
 
 impl Values {
-    /// These values, in this order: from 1 to 16,384 of them, with no repeats.
+    /// These values, in this order: from 1 to 4,096 of them, with no repeats.
     #[must_use]
     pub const fn list(values: &'static [i128]) -> Self {
         let len = values.len();

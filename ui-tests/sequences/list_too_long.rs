@@ -3,7 +3,7 @@ use constune::RuleSet;
 struct Long;
 
 impl constune::Seq for Long {
-    const VALUES: constune::seq::Values = constune::seq::Values::list(&[0; 16_385]);
+    const VALUES: constune::seq::Values = constune::seq::Values::list(&[0; 4097]);
 }
 
 #[derive(RuleSet)]
