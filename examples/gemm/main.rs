@@ -25,7 +25,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use constune::RuleSet;
-use constune::tune::{Phase, Progress, Report, Store};
+use constune::tune::{Progress, Report, Store};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use args::Args;
@@ -63,10 +63,7 @@ fn run() -> Result<(), Box<dyn Error>> {
 fn show_progress(bar: &ProgressBar, progress: &Progress, shape: Shape) {
     bar.set_length(progress.total as u64);
     bar.set_position(progress.done as u64);
-    bar.set_prefix(match progress.phase {
-        Phase::Finals => "finals",
-        _ => "search",
-    });
+    bar.set_prefix(progress.phase.to_string());
     if let Some((tile, cost)) = progress.best {
         let speed = shape.gflops(cost.value());
         bar.set_message(format!("{speed:.1} GFLOP/s at {tile}"));

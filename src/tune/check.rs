@@ -6,6 +6,13 @@ use std::format;
 /// How far a result may lie from its reference: `|actual - expected| <= absolute + relative * |expected|`.
 ///
 /// A NaN on either side never matches, and an infinity matches only itself.
+///
+/// ```
+/// use constune::tune::Tolerance;
+///
+/// assert_eq!(Tolerance::relative(1e-5), Tolerance { absolute: 0.0, relative: 1e-5 });
+/// assert_eq!(Tolerance::absolute(1e-8), Tolerance { absolute: 1e-8, relative: 0.0 });
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tolerance {
     /// The error that is allowed whatever the size of the expected value.
@@ -20,6 +27,24 @@ impl Tolerance {
         absolute: 0.0,
         relative: 0.0,
     };
+
+    /// The same error is allowed at every size.
+    #[must_use]
+    pub const fn absolute(absolute: f64) -> Self {
+        Self {
+            absolute,
+            ..Self::EXACT
+        }
+    }
+
+    /// The error may be this fraction of the expected value. Where terms cancel to nearly zero, set both fields instead.
+    #[must_use]
+    pub const fn relative(relative: f64) -> Self {
+        Self {
+            relative,
+            ..Self::EXACT
+        }
+    }
 
     #[inline]
     fn allows(self, actual: f64, expected: f64) -> bool {

@@ -1,9 +1,12 @@
 //! What a progress callback sees.
 
 use super::{Cost, Reject};
+use std::fmt;
 use std::time::Duration;
 
 /// The state of a run just after a trial. See [`Tuner::on_progress`](super::Tuner::on_progress).
+///
+/// It prints as one line, such as `search 3/30: x=4,y=1 at 600.0 µs`.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Progress<'a> {
@@ -31,4 +34,24 @@ pub enum Phase {
     Search,
     /// The best are tried again, in turns.
     Finals,
+}
+
+impl fmt::Display for Progress<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (phase, done, total) = (self.phase, self.done, self.total);
+        write!(f, "{phase} {done}/{total}: {}", self.config)?;
+        match self.outcome {
+            Ok(cost) => write!(f, " at {cost}"),
+            Err(reject) => write!(f, " {reject}"),
+        }
+    }
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Search => "search",
+            Self::Finals => "finals",
+        })
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::text::{OneLine, shortened};
 use std::any::Any;
+use std::boxed::Box;
 use std::collections::HashMap;
 use std::error::Error;
 use std::string::{String, ToString};
@@ -10,13 +11,15 @@ use std::{fmt, format, iter};
 
 /// Why a config cannot win. It fails that config alone.
 ///
-/// Any error converts into it, so `?` works inside a trial. For that reason it is not an [`Error`] itself.
+/// Inside a trial, `?` takes all that it takes in a function that returns `Box<dyn Error>`: any error, such a box, or a
+/// string. For that reason a `Reject` is not an [`Error`] itself. Anything else that prints, such as a
+/// `Box<dyn Error + Send + Sync>`, needs `map_err(Reject::new)`.
 ///
 /// ```
 /// use constune::tune::{Cost, Reject};
 ///
 /// fn parse_time(log: &str) -> Result<Cost, Reject> {
-///     let number = log.strip_suffix(" s").ok_or(Reject::new("no time in the log"))?;
+///     let number = log.strip_suffix(" s").ok_or("no time in the log")?;
 ///     Ok(Cost::from_seconds(number.parse()?))
 /// }
 /// assert_eq!(parse_time("x s").unwrap_err().message(), "invalid float literal");
@@ -83,9 +86,9 @@ impl Reject {
     }
 }
 
-impl<E: Error> From<E> for Reject {
+impl<'a, E: Into<Box<dyn Error + 'a>>> From<E> for Reject {
     fn from(error: E) -> Self {
-        Self::from_error(&error)
+        Self::from_error(&*error.into())
     }
 }
 

@@ -17,7 +17,7 @@ use std::time::Duration;
 ///     let mut input = [0.0; 1024];
 ///     trial.rng().fill_uniform_f32(&mut input);
 ///     let expected: f64 = input.iter().copied().map(f64::from).sum();
-///     trial.check(&[sum(&input)], &[expected], Tolerance { absolute: 0.0, relative: 1e-5 })?;
+///     trial.check(&[sum(&input)], &[expected], Tolerance::relative(1e-5))?;
 ///     Ok(trial.time(|| sum(&input)))
 /// }
 /// ```
@@ -103,6 +103,9 @@ impl<'a> Trial<'a> {
 
     /// Compares a kernel's output with a reference, element by element.
     ///
+    /// If configs share an output buffer, fill it with NaN first. Otherwise a kernel that skips elements passes on the
+    /// results of the one before, and is fast enough to win.
+    ///
     /// 64-bit integers do not fit an `f64`: compare them with `==`, and return [`Reject::new`].
     ///
     /// # Errors
@@ -126,6 +129,8 @@ impl<'a> Trial<'a> {
 
     /// A generator for inputs, the same for every config and every call: `Xorwow::<Curand>::new(seed, 0, 0)`, with the
     /// tuner's [seed](super::Tuner::seed).
+    ///
+    /// Where inputs or their reference are slow to make, make them once before the run, with that same generator.
     #[must_use]
     pub fn rng(&self) -> Xorwow<Curand> {
         Xorwow::new(self.seed, 0, 0)

@@ -82,7 +82,8 @@ impl<'a, C> Tuner<'a, C> {
 
     /// Keeps each trial and the winner in `store`.
     ///
-    /// A winner that is already there is returned with no trial, and a run that was killed is resumed.
+    /// A winner that is already there is returned with no trial, whatever the budget: see [`afresh`](Self::afresh). A run
+    /// that was killed is resumed.
     pub fn store(mut self, store: Store) -> Self {
         self.settings.store = Some(store);
         self

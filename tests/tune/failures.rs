@@ -96,6 +96,11 @@ fn a_rejection_keeps_an_errors_sources_and_at_most_1000_bytes() {
     }
     let reject = Reject::from(Launch(fmt::Error));
     assert_eq!(reject.message(), format!("launch failed: {}", fmt::Error));
+    let boxed: Box<dyn Error> = Box::new(Launch(fmt::Error));
+    assert_eq!(Reject::from(boxed), reject);
+    assert_eq!(Reject::from(&Launch(fmt::Error)), reject);
+    assert_eq!(Reject::from("no kernel"), Reject::new("no kernel"));
+    assert_eq!(Reject::from(7.to_string()), Reject::new(7));
     assert_eq!(Reject::new("é".repeat(500)).message(), "é".repeat(500));
     assert_eq!(
         Reject::new("é".repeat(501)).message(),

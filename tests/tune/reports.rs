@@ -110,3 +110,15 @@ fn a_cost_prints_with_four_digits_and_its_unit() {
     }
     assert_eq!(format!("{:8.1}", Cost::from_seconds(2e-3)), "  2.0 ms");
 }
+
+#[test]
+fn progress_prints_as_one_line() {
+    let mut lines = Vec::new();
+    let tuner = tuner().on_progress(|progress| lines.push(progress.to_string()));
+    tune(tuner, |grid, _| match grid {
+        BEST => Ok(Cost::from_seconds(5e-4)),
+        _ => Err(Reject::new("no\nkernel")),
+    });
+    assert_eq!(lines[0], r"search 1/30: x=2,y=1 rejected: no\nkernel");
+    assert_eq!(lines[30], "finals 1/15: x=4,y=2 at 500.0 µs");
+}
