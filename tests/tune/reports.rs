@@ -1,7 +1,7 @@
 //! The progress callback and the report.
 
 use crate::common::*;
-use constune::tune::{Budget, Cost, Phase, Reject};
+use constune::tune::{Budget, Cost, Phase, Reject, Store};
 use std::time::Duration;
 
 #[test]
@@ -121,4 +121,11 @@ fn progress_prints_as_one_line() {
     });
     assert_eq!(lines[0], r"search 1/30: x=2,y=1 rejected: no\nkernel");
     assert_eq!(lines[30], "finals 1/15: x=4,y=2 at 500.0 µs");
+}
+
+#[test]
+fn a_damaged_line_prints_as_one_line() {
+    let store = Store::from_text(r#"{"constune":1,"kind":"a\nb\u001b"}"#).unwrap();
+    let text = store.damaged_lines()[0].to_string();
+    assert!(text.contains(r"`a\nb\u{1b}`"), "{text}");
 }

@@ -2,6 +2,7 @@
 
 use super::Store;
 use super::record::FORMAT;
+use crate::tune::text::OneLine;
 use std::path::{Path, PathBuf};
 use std::string::String;
 use std::{error, fmt, io};
@@ -84,6 +85,6 @@ pub struct DamagedLine {
 
 impl fmt::Display for DamagedLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.number, self.reason)
+        write!(f, "line {}: {}", self.number, OneLine(&self.reason))
     }
 }
