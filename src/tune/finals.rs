@@ -8,7 +8,7 @@ use std::vec::Vec;
 pub(super) const FINALISTS: usize = 8;
 pub(super) const ROUNDS: usize = 15;
 /// The rounds that a finalist gets before it can drop out as hopeless.
-const TRIAL_ROUNDS: usize = 3;
+pub(super) const TRIAL_ROUNDS: usize = 3;
 
 /// Where the finalists are measured.
 pub(super) trait Arena {

@@ -1,6 +1,6 @@
 //! One call of `Tuner::run`: the store's answer, or else a search and the finals.
 
-use super::finals::{self, Arena, FINALISTS, Finalist, ROUNDS};
+use super::finals::{self, Arena, FINALISTS, Finalist, ROUNDS, TRIAL_ROUNDS};
 use super::ledger::Ledger;
 use super::report::Summary;
 use super::settings::Settings;
@@ -37,6 +37,7 @@ pub(super) fn tune(
         None => {
             let run = Run {
                 began: (settings.clock)(),
+                calls: 0,
                 journal: store.as_ref().map(|store| Journal::new(store, key)),
                 ledger: recall::unfinished(&history, subject),
                 stage: Stage::new(Phase::Search, 0),
@@ -56,6 +57,8 @@ struct Run<'a, 's> {
     journal: Option<Journal<'a>>,
     ledger: Ledger,
     began: Duration,
+    /// The calls of the closure in this run, without those resumed.
+    calls: usize,
     stage: Stage,
 }
 
@@ -116,39 +119,52 @@ impl Run<'_, '_> {
             let most = usize::try_from(self.subject.most_configs()).unwrap_or(usize::MAX);
             self.stage.total = most.min(self.settings.evaluations());
         }
-        let mut tried = 0;
-        while !self.must_stop_searching(tried)
+        while !self.must_stop_searching()
             && let Some(index) = self.subject.ask()?
         {
             let best = self.ledger.cheapest().map(|(_, cost)| cost);
             let cost = self.try_config(index, Protocol::screening(best));
             self.subject.tell(index, cost.map(Cost::value));
-            tried += 1;
         }
         Ok(())
     }
 
     /// Leaves the finals the time that they would take at the pace so far, up to their share.
-    fn must_stop_searching(&self, tried: usize) -> bool {
-        let Some(limit) = self.settings.budget().time.filter(|_| tried > 0) else {
+    fn must_stop_searching(&self) -> bool {
+        let Some((limit, elapsed, pace)) = self.timetable() else {
             return false;
         };
-        let elapsed = self.elapsed();
         let finals_calls = match self.ledger.cheapest() {
             Some(_) => FINALISTS * ROUNDS,
             None => 0,
         };
-        let finals = elapsed.as_secs_f64() / tried as f64 * finals_calls as f64;
-        let finals = Duration::try_from_secs_f64(finals).unwrap_or(Duration::MAX);
-        elapsed >= limit - finals.min(limit / FINALS_SHARE)
+        let finals = Duration::try_from_secs_f64(pace * finals_calls as f64);
+        elapsed >= limit - finals.unwrap_or(Duration::MAX).min(limit / FINALS_SHARE)
+    }
+
+    /// A round that time cuts short counts for nobody, so where time is short there are fewer finalists.
+    fn places_in_finals(&self) -> usize {
+        let Some((limit, elapsed, pace)) = self.timetable().filter(|&(.., pace)| pace > 0.0) else {
+            return FINALISTS;
+        };
+        let calls_left = limit.saturating_sub(elapsed).as_secs_f64() / pace;
+        (calls_left as usize / TRIAL_ROUNDS).clamp(2, FINALISTS)
+    }
+
+    /// The limit of time, the time so far, and the mean seconds of a call. `None` with no limit, or before any call.
+    fn timetable(&self) -> Option<(Duration, Duration, f64)> {
+        let limit = self.settings.budget().time.filter(|_| self.calls > 0)?;
+        let elapsed = self.elapsed();
+        Some((limit, elapsed, elapsed.as_secs_f64() / self.calls as f64))
     }
 
     /// If all the finalists fail, the next best take their place.
     fn finals(&mut self, baseline: Option<u128>) -> Vec<Finalist> {
         loop {
+            let places = self.places_in_finals();
             let ranked = self.ledger.ranked().into_iter().enumerate();
             let field: Vec<_> = ranked
-                .filter(|(rank, (entry, _))| *rank < FINALISTS || Some(entry.index) == baseline)
+                .filter(|(rank, (entry, _))| *rank < places || Some(entry.index) == baseline)
                 .map(|(_, (entry, cost))| Finalist::new(entry.index, cost))
                 .collect();
             if field.is_empty() {
@@ -189,6 +205,7 @@ impl Run<'_, '_> {
         self.note(Event::Start(text.clone()));
         let trial = Trial::new(&*self.settings.clock, protocol, self.settings.seed);
         let outcome = trial.judge(&mut |trial| self.subject.call(index, trial));
+        self.calls += 1;
         if self.stage.phase == Phase::Search || outcome.is_err() {
             self.note(Event::Trial(text.clone(), outcome.clone()));
             self.ledger.record(index, text.clone(), outcome.clone());

@@ -65,6 +65,28 @@ fn a_budget_of_time_covers_the_finals() {
 }
 
 #[test]
+fn where_time_is_short_the_finals_are_smaller_and_still_count() {
+    for (seconds, finalists) in [(12, 2), (24, 2), (36, 3), (53, 7), (54, 8)] {
+        let (clock, mut called) = (Clock::default(), Vec::new());
+        let budget = Budget::time(Duration::from_secs(seconds));
+        let report = tune(clock.tuner().budget(budget), |grid, _| {
+            clock.spend_ms(1000);
+            called.push(grid);
+            // The first config is lucky once.
+            match called.len() {
+                1 => Ok(Cost::new(1.0)),
+                _ if grid == called[0] => Ok(Cost::new(1000.0)),
+                _ => grid.cost(),
+            }
+        });
+        assert_ne!(*report.best(), called[0], "{seconds} s");
+        let timed = report.trials().filter_map(|(_, trial)| trial.final_cost());
+        assert_eq!(timed.count(), finalists, "{seconds} s");
+        assert!(clock.now().as_secs() <= seconds);
+    }
+}
+
+#[test]
 fn with_both_limits_the_first_to_be_reached_holds() {
     let both = |count| Budget::evaluations(count).and_time(Duration::from_secs(12));
     assert_eq!(spend(both(1)), (1, 4));
