@@ -43,7 +43,7 @@ pub(super) fn unfinished(history: &History, subject: &dyn Subject) -> Ledger {
 }
 
 fn ledger_of(trials: &Trials, history: &History, subject: &dyn Subject) -> Ledger {
-    let crash = Reject::with_cause(Cause::Crash, "started twice and never finished");
+    let crash = Reject::with_cause(Cause::Crash, "earlier runs started it and never finished");
     let finished = (trials.iter()).map(|(config, outcome)| (config.as_str(), outcome.clone()));
     let crashed = (history.crashed().into_iter()).map(|config| (config, Err(crash.clone())));
     let mut ledger = Ledger::default();

@@ -42,7 +42,7 @@ pub enum Cause {
     Panic,
     /// The cost was NaN, infinite or negative.
     BadCost,
-    /// Two earlier runs started the config and never finished it, so it was skipped.
+    /// Two earlier runs started the config and never finished it, so it was skipped. For a finalist it takes four.
     Crash,
 }
 

@@ -95,11 +95,17 @@ fn a_config_that_takes_the_process_down_twice_is_skipped_and_named() {
 }
 
 #[test]
-fn only_two_runs_that_ended_in_a_config_make_it_a_crash() {
+fn two_runs_that_ended_in_a_config_make_it_a_crash_and_four_a_finalist() {
+    let finalist = |runs: &[&str]| {
+        let deaths = runs.iter().map(|run| start(run, 3));
+        [trial("a", 3, 1.0)].into_iter().chain(deaths).collect()
+    };
     for (lines, skipped) in [
         (vec![start("a", 3), start("b", 3)], true),
         (vec![start("a", 3), start("b", 3), trial("c", 1, 5.0)], true),
-        (vec![trial("a", 3, 1.0), start("a", 3), start("b", 3)], true),
+        (finalist(&["a", "b", "c"]), false),
+        (finalist(&["a", "b", "c", "d"]), true),
+        (vec![trial("a", 1, 1.0), start("a", 3), start("b", 3)], true),
         (vec![start("a", 3), start("b", 2)], false),
         (vec![start("a", 3), start("a", 3)], false),
         (vec![start("a", 3), start("b", 3), start("b", 2)], false),

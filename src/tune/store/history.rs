@@ -8,6 +8,12 @@ use std::ops::Range;
 use std::string::String;
 use std::vec::Vec;
 
+/// The runs that must die in a config before it is skipped.
+const DEATHS: usize = 2;
+/// The same for one that has already succeeded. The finals keep calling the same few, so two kills
+/// from outside often land in one, which may be the best.
+const FINALIST_DEATHS: usize = 4;
+
 /// Config texts with their outcomes, oldest first.
 pub(crate) type Trials = [(String, Outcome)];
 
@@ -44,7 +50,7 @@ impl History {
         &self.trials[self.concluded..]
     }
 
-    /// The configs that two runs have started and died in, with no trial of them finished since.
+    /// The configs that too many runs have started and died in, with no trial of them finished since.
     pub fn crashed(&self) -> Vec<&str> {
         let trials = self.trials.iter().enumerate();
         let last_trial: BTreeMap<_, _> = trials.map(|(at, (config, _))| (config, at)).collect();
@@ -57,7 +63,18 @@ impl History {
                 *deaths.entry(config).or_default() += 1;
             }
         }
-        deaths.retain(|_, count| *count >= 2);
+        let is_finalist = |config| {
+            (self.trials_to_resume().iter())
+                .any(|(tried, outcome)| tried == config && outcome.is_ok())
+        };
+        deaths.retain(|config, count| {
+            *count
+                >= if is_finalist(*config) {
+                    FINALIST_DEATHS
+                } else {
+                    DEATHS
+                }
+        });
         deaths.into_keys().collect()
     }
 
