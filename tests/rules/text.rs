@@ -50,6 +50,15 @@ struct Pair {
 }
 
 #[test]
+fn text_is_padded_like_a_string() {
+    let text = Pair::display_config(&Pair { a: 1, b: 2 });
+    assert_eq!(
+        format!("{text:9}|{text:*>9}|{text:^12}|{text:3}"),
+        "a=1,b=2  |**a=1,b=2|  a=1,b=2   |a=1,b=2"
+    );
+}
+
+#[test]
 fn each_error_names_its_field_and_cause() {
     let b_values = "0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11";
     let enormous = "9".repeat(70);

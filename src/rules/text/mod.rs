@@ -1,29 +1,16 @@
-//! Writes and reads config text.
+//! Config text, and its parser.
 
 mod error;
+mod write;
 
-use core::fmt;
 use core::num::IntErrorKind;
 
 pub use error::ParseError;
 use error::{Excerpt, Problem};
+pub(super) use write::write;
 
 use super::field::{Field, Kind};
 use super::value::Variants;
-
-pub(super) fn write(fields: &[Field], bits: &[u64], f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let mut separator = "";
-    for (field, &bits) in fields.iter().zip(bits) {
-        write!(
-            f,
-            "{separator}{}={}",
-            field.name,
-            field.show(field.widen(bits))
-        )?;
-        separator = ",";
-    }
-    Ok(())
-}
 
 /// Reads either form into `bits`. `given` is scratch space of the same length.
 pub(super) fn parse(

@@ -1,0 +1,50 @@
+//! Writes config text.
+
+use core::fmt::{self, Alignment, Write};
+
+use crate::rules::field::Field;
+
+/// Pads to the formatter's width as a string would, for tables.
+pub(in crate::rules) fn write(
+    fields: &[Field],
+    bits: &[u64],
+    f: &mut fmt::Formatter<'_>,
+) -> fmt::Result {
+    let Some(width) = f.width() else {
+        return write_items(fields, bits, f);
+    };
+    let mut length = CharCount(0);
+    write_items(fields, bits, &mut length)?;
+    let (padding, fill) = (width.saturating_sub(length.0), f.fill());
+    let before = match f.align() {
+        None | Some(Alignment::Left) => 0,
+        Some(Alignment::Center) => padding / 2,
+        Some(Alignment::Right) => padding,
+    };
+    (0..before).try_for_each(|_| f.write_char(fill))?;
+    write_items(fields, bits, f)?;
+    (before..padding).try_for_each(|_| f.write_char(fill))
+}
+
+fn write_items(fields: &[Field], bits: &[u64], out: &mut dyn Write) -> fmt::Result {
+    let mut separator = "";
+    for (field, &bits) in fields.iter().zip(bits) {
+        write!(
+            out,
+            "{separator}{}={}",
+            field.name,
+            field.show(field.widen(bits))
+        )?;
+        separator = ",";
+    }
+    Ok(())
+}
+
+struct CharCount(usize);
+
+impl Write for CharCount {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0 += text.chars().count();
+        Ok(())
+    }
+}
