@@ -4,7 +4,7 @@
 //! for each valid point, check it on the random numbers that a GPU would draw, and keep the fastest.
 //!
 //! ```
-//! use constune::tune::{Key, Reject, Tuner};
+//! use constune::tune::{Key, Tuner};
 //! use constune::{RuleSet, TwoPowersSpan, specialize};
 //!
 //! #[derive(RuleSet)]
@@ -25,7 +25,7 @@
 //!
 //! let input = [1.0; 256];
 //! let report = Tuner::new(Key::new("sum")).run(Sum::space(&()), |config, trial| {
-//!     let kernel = kernel_for(config).ok_or(Reject::new("no kernel"))?;
+//!     let kernel = kernel_for(config).ok_or("no kernel")?;
 //!     Ok(trial.time(|| kernel(&input)))
 //! })?;
 //! println!("{} lanes win", report.best().lanes);

@@ -39,6 +39,10 @@ fn literals_infer_their_types_as_usual() {
 #[test]
 fn everyday_calls_work_in_both_kinds() {
     assert_eq!(passing!(a.min(3).max(2) == a), [2, 3]);
+    assert_eq!(
+        passing!(a.clamp(2, 4) + 5 == 9 - a.clamp(0, 1) || a.clamp(2, 4) == 2),
+        [0, 1, 2, 3]
+    );
     assert_eq!(passing!(a.min(3).max(2) == a, runtime), [2, 3]);
     assert_eq!(
         passing!(f32::NAN.min(a as f32) == (a as f32).max(f32::NAN) && a < 2),
@@ -83,6 +87,21 @@ fn a_constraint_is_ordinary_rust() {
             runtime
         ),
         [8, 9]
+    );
+}
+
+#[test]
+fn a_local_may_have_the_name_of_a_field() {
+    assert_eq!(
+        passing!({
+            let (a, half) = (a as f64 / 4.0, 0.5);
+            a == half
+        }),
+        [2]
+    );
+    assert_eq!(
+        passing!(["3"].iter().any(|a| a == &"3") && a < 1, runtime),
+        [0]
     );
 }
 

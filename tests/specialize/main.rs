@@ -173,6 +173,23 @@ fn the_kernel_may_be_any_const_expression() {
     );
 }
 
+#[test]
+fn the_kernel_type_may_be_any_copy_type() {
+    #[derive(Clone, Copy)]
+    struct Entry {
+        mr: usize,
+        bytes: fn() -> usize,
+    }
+    specialize! { fn entry_for(Renamed { mr: usize }) -> Entry = Entry { mr, bytes: size_of::<[u16; mr]> }; }
+
+    let entry = entry_for(&Renamed {
+        mr: 5,
+        ..Renamed::begin()
+    })
+    .unwrap();
+    assert_eq!((entry.mr, (entry.bytes)()), (5, 10));
+}
+
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn a_target_feature_kernel_is_an_unsafe_pointer() {

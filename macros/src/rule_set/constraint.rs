@@ -31,7 +31,7 @@ impl Constraint {
         Operators {
             text: &text,
             is_const,
-            rules: &model.rules,
+            mentions: &mentions,
         }
         .visit_expr_mut(&mut expression);
         let body = mentions.around(without_parentheses(&expression));

@@ -10,9 +10,6 @@ use super::model::{Model, Rest, Rule};
 use crate::field_path::FieldPath;
 use crate::tokens::{at, keep_precedence, unraw};
 
-/// What stands for `block.x`, followed by the field's index.
-const ALIAS_PREFIX: &str = "__constune_field_";
-
 pub struct Mentions<'a> {
     model: &'a Model,
     /// Each mention of a field. Within `macro_rules!`, two of one name may differ in hygiene.
@@ -60,6 +57,15 @@ impl<'a> Mentions<'a> {
             return Ok(());
         };
         Err(Error::new_spanned(name, message))
+    }
+
+    /// Whether a part of the constraint is surely just a field, and not a local of its name.
+    pub fn is_field(&self, expression: &Expr) -> bool {
+        FieldPath::from_expression(expression).is_some_and(|FieldPath { head, tail }| {
+            tail.is_empty()
+                && !self.locals.contains(&head)
+                && self.fields.iter().any(|(name, _)| *name == head)
+        })
     }
 
     pub fn has_context(&self) -> bool {
@@ -144,7 +150,7 @@ impl VisitMut for Mentions<'_> {
             FieldPath::from_expression(expression).filter(|path| !path.tail.is_empty())
             && let Some(field) = field_at(&self.model.rules, &path)
         {
-            let alias = format_ident!("{ALIAS_PREFIX}{field}", span = at(path.head.span()));
+            let alias = format_ident!("__constune_field_{field}", span = at(path.head.span()));
             *expression = parse_quote!(#alias);
             self.fields.push((alias, field));
             return;
@@ -178,13 +184,6 @@ impl VisitMut for Mentions<'_> {
 
 fn field_at(rules: &[Rule], path: &FieldPath) -> Option<usize> {
     rules.iter().position(|rule| rule.path == *path)
-}
-
-/// Whether an expression in which mentions were found is just a field.
-pub fn is_field(rules: &[Rule], expression: &Expr) -> bool {
-    FieldPath::from_expression(expression).is_some_and(|path| {
-        field_at(rules, &path).is_some() || path.to_string().starts_with(ALIAS_PREFIX)
-    })
 }
 
 /// Binds each of one or more mentions of a name.

@@ -8,15 +8,14 @@ use syn::{
     BinOp, Expr, ExprBinary, ExprMethodCall, GenericArgument, Item, RangeLimits, Type, UnOp,
 };
 
-use super::mentions::is_field;
-use super::model::Rule;
+use super::mentions::Mentions;
 use crate::tokens::ends;
 
 pub struct Operators<'a> {
     /// The constraint, for the panic message.
     pub text: &'a str,
     pub is_const: bool,
-    pub rules: &'a [Rule],
+    pub mentions: &'a Mentions<'a>,
 }
 
 impl VisitMut for Operators<'_> {
@@ -96,7 +95,7 @@ impl Operators<'_> {
             without_parentheses(&binary.left),
             without_parentheses(&binary.right),
         );
-        let may_be_enum = (is_field(self.rules, left) || is_field(self.rules, right))
+        let may_be_enum = (self.mentions.is_field(left) || self.mentions.is_field(right))
             && !is_literal(left)
             && !is_literal(right);
         (matches!(operator, BinOp::Eq(_) | BinOp::Ne(_)) && may_be_enum).then(|| {
@@ -107,20 +106,28 @@ impl Operators<'_> {
     }
 }
 
-/// `a.min(b)`, `a.max(b)` and `(a..b).contains(&c)`.
+/// `a.min(b)`, `a.max(b)`, `a.clamp(b, c)` and `(a..b).contains(&c)`.
 fn const_method(call: &ExprMethodCall) -> Option<TokenStream> {
-    let argument = without_parentheses(call.args.first().filter(|_| call.args.len() == 1)?);
     let receiver = without_parentheses(&call.receiver);
-    let beats = match call.method.to_string().as_str() {
-        "min" => quote!(<),
-        "max" => quote!(>),
-        "contains" => return range_contains(receiver, argument),
-        _ => return None,
-    };
+    let arguments: Vec<_> = call.args.iter().map(without_parentheses).collect();
     // The second test drops a NaN, as the methods of the floats do.
-    Some(quote!(match __constune::same_type(#receiver, #argument) {
-        (__a, __b) => if __b #beats __a || __a != __a { __b } else { __a },
-    }))
+    let pick = |other: &Expr, beats: TokenStream| {
+        quote!(match __constune::same_type(#receiver, #other) {
+            (__a, __b) => if __b #beats __a || __a != __a { __b } else { __a },
+        })
+    };
+    match (call.method.to_string().as_str(), &arguments[..]) {
+        ("min", [other]) => Some(pick(other, quote!(<))),
+        ("max", [other]) => Some(pick(other, quote!(>))),
+        ("clamp", [low, high]) => Some(quote!(match (#receiver, #low, #high) {
+            (__a, __low, __high) => {
+                ::core::assert!(__low <= __high, "`clamp` needs min <= max");
+                if __a < __low { __low } else if __a > __high { __high } else { __a }
+            }
+        })),
+        ("contains", [value]) => range_contains(receiver, value),
+        _ => None,
+    }
 }
 
 fn range_contains(range: &Expr, value: &Expr) -> Option<TokenStream> {

@@ -7,11 +7,11 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{BinOp, Expr, GenericArgument, Stmt, Type, TypeArray, parse_quote};
+use syn::{BinOp, Expr, FieldValue, GenericArgument, PatIdent, Stmt, Type, TypeArray, parse_quote};
 
 use super::parse::Parameter;
 use crate::field_path::FieldPath;
-use crate::tokens::{Errors, ends, keep_precedence};
+use crate::tokens::{Errors, ends, keep_precedence, unraw};
 
 /// A const argument that is an expression of one field, such as `{ nr / 8 }`.
 pub struct Derived {
@@ -132,6 +132,27 @@ impl VisitMut for Substitution<'_> {
             }
             None => visit_mut::visit_generic_argument_mut(self, argument),
         }
+    }
+
+    fn visit_field_value_mut(&mut self, field: &mut FieldValue) {
+        // `Entry { mr }` is no shorthand once its value is renamed.
+        field.colon_token.get_or_insert_default();
+        visit_mut::visit_field_value_mut(self, field);
+    }
+
+    fn visit_pat_ident_mut(&mut self, pattern: &mut PatIdent) {
+        let name = &pattern.ident;
+        if self
+            .parameters
+            .iter()
+            .any(|parameter| unraw(&parameter.path.head) == unraw(name))
+        {
+            self.errors.add(
+                name,
+                format!("`{name}` stands for the field here; give this variable another name"),
+            );
+        }
+        visit_mut::visit_pat_ident_mut(self, pattern);
     }
 
     fn visit_type_array_mut(&mut self, array: &mut TypeArray) {

@@ -1,6 +1,6 @@
 //! Reads an item of `specialize!`.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
@@ -70,10 +70,7 @@ impl Parse for Specialization {
         let kernel_type = input.parse()?;
         generics.where_clause = input.parse()?;
         input.parse::<Token![=]>()?;
-        let mut kernel = input.parse()?;
-        if !input.is_empty() {
-            input.parse::<Token![;]>()?;
-        }
+        let mut kernel = errors.keep(kernel(input)).unwrap_or(Expr::PLACEHOLDER);
         let derived = arguments::substitute(&mut kernel, &parameters, &mut errors);
         Ok(Self {
             attributes,
@@ -89,6 +86,18 @@ impl Parse for Specialization {
             errors,
         })
     }
+}
+
+/// The expression up to the next `;`.
+fn kernel(input: ParseStream) -> Result<Expr> {
+    let mut tokens = TokenStream::new();
+    while !input.is_empty() && input.parse::<Option<Token![;]>>()?.is_none() {
+        tokens.extend([input.parse::<TokenTree>()?]);
+    }
+    syn::parse2(tokens).map_err(|error| {
+        let usage = "write the kernel with `::<`, and an expression in braces, as in `gemm::<mr, { nr / 8 }>`";
+        Error::new(error.span(), format!("{error}; {usage}"))
+    })
 }
 
 fn parameters(list: TokenStream, rule_set: &Type) -> Result<Vec<Parameter>> {
