@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use constune::tune::Search;
 use constune::{Join, Multiplied, RuleSet, Sequence, Span, TwoPowersSpan, rule_set};
 
 use crate::{Layout, Problem, Tile};
@@ -135,6 +136,11 @@ pub fn assert_space<R: RuleSet>(context: &R::Context, valid: &[R::Config], seed:
     while walk.next().is_some() {}
     assert!(walk.next().is_none() && walk.next().is_none());
 
+    // A search whose budget covers the space lists it, group by group.
+    let mut search = Search::new(space).evaluations(valid.len().max(1));
+    let listed = std::iter::from_fn(|| search.ask().unwrap()).map(|config| index(&config));
+    assert_eq!(listed.collect::<Vec<_>>(), expected, "seed {seed}");
+
     let expected: HashSet<u128> = expected.into_iter().collect();
     for _ in 0..20 {
         match space.sample(|| random.u64(..)) {
@@ -216,6 +222,29 @@ fn seeded_wide_spaces_equal_the_filtered_product() {
         assert_eq!(stepped.m, point);
         assert_eq!(Wide::next(&mut stepped), index as u128 + 1 == Wide::SIZE);
     }
+}
+
+#[test]
+fn a_late_constraint_may_merge_two_groups_around_a_free_field() {
+    #[derive(RuleSet)]
+    #[require(a < d)]
+    #[require(c < d)]
+    struct Merged {
+        #[rule(Span<1, 3>)]
+        a: u8,
+        #[rule]
+        free: bool,
+        #[rule(Span<1, 3>)]
+        c: u8,
+        #[rule(Span<1, 3>)]
+        d: u8,
+    }
+
+    let product = (0..Merged::SIZE).filter_map(Merged::from_index);
+    let valid: Vec<_> = product
+        .filter(|point| point.a.max(point.c) < point.d)
+        .collect();
+    assert_space::<Merged>(&(), &valid, 0);
 }
 
 #[test]

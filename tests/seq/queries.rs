@@ -68,3 +68,13 @@ fn the_longest_unsorted_list_is_checked_within_the_const_budget() {
 fn a_sequence_prints_only_its_own_values() {
     assert_eq!(format!("{:?}", Sequence::<7, 1>), "Sequence[7, 1]");
 }
+
+#[test]
+fn long_spans_are_not_walked_inside_nested_joins_or_beside_a_list() {
+    type Evens = Multiplied<Span<1, 1_000_000_000>, 2>;
+    type Nested = Join<Sequence<-1>, Multiplied<Span<1, 1_000_000_000>, 2_000_000_011>>;
+    type Sevens = Join<Sequence<-7>, Multiplied<Span<-1_000_000_000, -2>, 7>>;
+    type Odds = Sequence<3, 1_999_999_999>;
+    const_assert_eq!(<Join<Evens, Odds, Sevens, Nested>>::LEN, 3_000_000_003);
+    assert_eq!(<Join<Nested, Odds, Evens>>::LEN, 2_000_000_003);
+}

@@ -227,3 +227,29 @@ fn a_rule_set_with_paths_and_64_values() {
         assert_eq!(kernel_for(&launch).map(|kernel| kernel()), expected);
     }
 }
+
+#[test]
+fn the_most_combinations_and_names_that_start_alike() {
+    #[derive(RuleSet)]
+    #[require(m == 1)]
+    #[require(mr == 64)]
+    struct Full {
+        #[rule(Span<1, 64>)]
+        mr: usize,
+        #[rule(Span<1, 64>)]
+        m: usize,
+        #[rule(Span<1, 4>)]
+        mrs: usize,
+    }
+    specialize! { fn values_of(Full { m: usize, mr: usize, mrs: usize }) -> [usize; 3] = [m, mr, mrs]; }
+
+    assert_eq!(Full::SIZE, 16_384);
+    assert_eq!(
+        values_of(&Full {
+            mr: 64,
+            m: 1,
+            mrs: 3
+        }),
+        Some([1, 64, 3])
+    );
+}
