@@ -2,12 +2,13 @@
 //!
 //! Kill it midway, and the next run resumes. Once it has finished, the next answers from the store.
 
+use std::{env, error::Error};
+
 use constune::scalar::DType;
 use constune::tensor::Shape;
 use constune::tune::{Key, Store, Tolerance, Tuner};
 use constune::xorwow::{Curand, Xorwow};
 use constune::{RuleSet, TwoPowersSpan, specialize};
-use std::{env, error::Error};
 
 /// The side of the output, which every tile and strip divides. The input has a border of one cell around it.
 const SIDE: usize = 2048;

@@ -26,7 +26,6 @@
 ///
 /// If this crate is known by another path, add `#[rule_set(crate = path)]`.
 pub use constune_macros::Choice;
-
 /// Declares a tuning space on a struct, and implements [`RuleSet`](trait@crate::RuleSet) for it.
 ///
 /// ```
@@ -70,7 +69,6 @@ pub use constune_macros::Choice;
 /// A constraint may be tested on any point of the product, so it must guard itself with `&&` or `||`.
 /// An operator in it that overflows or divides by zero panics with its text, in release builds too.
 pub use constune_macros::RuleSet;
-
 /// Declares a [`RuleSet`](trait@crate::RuleSet) apart from its struct: a second one, or one for a
 /// struct of another crate.
 ///
@@ -102,7 +100,6 @@ pub use constune_macros::RuleSet;
 /// without a sequence takes every value. `..base` supplies the fields that are not listed, and nothing
 /// else: **no constraint of the struct's own rule set is inherited**.
 pub use constune_macros::rule_set;
-
 /// Writes a function from a run-time config to the const-generic kernel that was compiled for it.
 ///
 /// ```

@@ -24,12 +24,11 @@ use std::error::Error;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
+use args::Args;
 use constune::RuleSet;
 use constune::tune::{Progress, Report, Store};
-use indicatif::{ProgressBar, ProgressStyle};
-
-use args::Args;
 use heat_map::HeatMap;
+use indicatif::{ProgressBar, ProgressStyle};
 use kernel::Shape;
 use tile::Tile;
 

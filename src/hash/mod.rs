@@ -21,15 +21,14 @@ mod mixers;
 mod primitives;
 mod reducer;
 
+pub(crate) use containers::{ABSENT, EMPTY_LIST};
 pub use containers::{Bits, container_hash};
 pub use hash128::{Hash128, ParseHashError, std_hash_combine};
 pub use lazy_hash::LazyHash;
-pub use mixers::{data_hash, hash_block, std_data_hash, string_hash};
-pub use reducer::{HashReducer, ReducingHasher};
-
-pub(crate) use containers::{ABSENT, EMPTY_LIST};
 pub(crate) use mhash::{Arg, const_hash};
 pub(crate) use mixers::DataHasher;
+pub use mixers::{data_hash, hash_block, std_data_hash, string_hash};
+pub use reducer::{HashReducer, ReducingHasher};
 
 /// What `mhash!` expands to. Not public API.
 #[doc(hidden)]

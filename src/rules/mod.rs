@@ -40,14 +40,13 @@ mod text;
 mod value;
 
 pub use error::{SampleError, Violation};
+#[cfg(feature = "tune")]
+pub(crate) use field::{Field, Kind};
 pub use iter::Iter;
 pub use rule_set::RuleSet;
 pub use space::Space;
 pub use text::ParseError;
 pub use value::Choice;
-
-#[cfg(feature = "tune")]
-pub(crate) use field::{Field, Kind};
 
 #[cfg(feature = "tune")]
 pub(crate) const fn fields<R: RuleSet>() -> &'static [Field] {

@@ -35,11 +35,10 @@ mod tests;
 mod types;
 mod values;
 
+pub(crate) use iter::sealed::{Bounds, Sealed as Bounded};
 pub use iter::{Integer, Iter};
+pub(crate) use message::Message;
 pub use query::{SeqExt, contains, get, next, position, to_array};
+pub(crate) use runs::Run;
 pub use types::{Join, Multiplied, Seq, Sequence, Span, TwoPowersSpan};
 pub use values::Values;
-
-pub(crate) use iter::sealed::{Bounds, Sealed as Bounded};
-pub(crate) use message::Message;
-pub(crate) use runs::Run;

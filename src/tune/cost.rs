@@ -1,8 +1,9 @@
 //! What a trial measures.
 
-use super::{Cause, Reject};
 use std::time::Duration;
 use std::{fmt, format};
+
+use super::{Cause, Reject};
 
 /// What the tuner minimises: a time, or any other number where lower is better.
 ///

@@ -1,11 +1,12 @@
 //! Why tuning failed.
 
-use super::{Reject, Report, StoreError, table};
-use crate::rules::{SampleError, Violation};
 use std::boxed::Box;
 use std::string::String;
 use std::vec::Vec;
 use std::{error, fmt};
+
+use super::{Reject, Report, StoreError, table};
+use crate::rules::{SampleError, Violation};
 
 /// Why [`Tuner::run`](super::Tuner::run) failed. If only saving did, it still holds the result.
 ///

@@ -1,9 +1,10 @@
 //! Times the best configs again, in turns, so that a slow spell of the machine hits them all alike.
 
+use std::vec::Vec;
+
 use super::Cost;
 use super::timing::HOPELESS_FACTOR;
 use crate::xorwow::{Curand, Xorwow};
-use std::vec::Vec;
 
 pub(super) const FINALISTS: usize = 8;
 pub(super) const ROUNDS: usize = 15;

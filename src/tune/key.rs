@@ -1,13 +1,14 @@
 //! What is being tuned.
 
+use std::string::{String, ToString};
+use std::vec::Vec;
+use std::{fmt, format};
+
 use super::host;
 use super::store::{Argument, StoredKey};
 use crate::hash::Hash128;
 use crate::scalar::{DType, Scalar, SpecialScalars};
 use crate::tensor::Shape;
-use std::string::{String, ToString};
-use std::vec::Vec;
-use std::{fmt, format};
 
 /// Names a tuning problem. A stored winner serves only an equal key, and only the rule set that it was tuned in.
 ///

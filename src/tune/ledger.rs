@@ -1,9 +1,10 @@
 //! What is known of each config in a run.
 
-use super::{Cost, Outcome, Reject};
 use std::collections::HashMap;
 use std::string::String;
 use std::vec::Vec;
+
+use super::{Cost, Outcome, Reject};
 
 /// How one config fared. See [`Report::trials`](super::Report::trials).
 #[derive(Clone, Debug)]

@@ -1,8 +1,9 @@
 //! What a progress callback sees.
 
-use super::{Cost, Reject};
 use std::fmt;
 use std::time::Duration;
+
+use super::{Cost, Reject};
 
 /// The state of a run just after a trial. See [`Tuner::on_progress`](super::Tuner::on_progress).
 ///

@@ -1,11 +1,12 @@
 //! What a run takes over from the store.
 
+use std::vec::Vec;
+
 use super::ledger::Ledger;
 use super::report::Summary;
 use super::store::{History, Trials};
 use super::subject::Subject;
 use super::{Cause, Reject};
-use std::vec::Vec;
 
 /// The result of an earlier run, if its winner is valid today.
 pub(super) fn answer(

@@ -1,6 +1,5 @@
 //! Why a config failed.
 
-use super::text::{OneLine, shortened};
 use std::any::Any;
 use std::boxed::Box;
 use std::collections::HashMap;
@@ -8,6 +7,8 @@ use std::error::Error;
 use std::string::{String, ToString};
 use std::vec::Vec;
 use std::{fmt, format, iter};
+
+use super::text::{OneLine, shortened};
 
 /// Why a config cannot win. It fails that config alone.
 ///

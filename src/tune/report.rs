@@ -1,12 +1,13 @@
 //! The result of tuning.
 
+use std::fmt;
+use std::string::String;
+use std::vec::Vec;
+
 use super::ledger::Ledger;
 use super::store::Baseline;
 use super::{Cost, DamagedLine, Evaluation, Reject, table};
 use crate::rules::SampleError;
-use std::fmt;
-use std::string::String;
-use std::vec::Vec;
 
 /// A report without its typed configs.
 #[derive(Clone, Debug)]

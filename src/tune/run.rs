@@ -1,5 +1,8 @@
 //! One call of `Tuner::run`: the store's answer, or else a search and the finals.
 
+use std::time::Duration;
+use std::vec::Vec;
+
 use super::finals::{self, Arena, FINALISTS, Finalist, ROUNDS, TRIAL_ROUNDS};
 use super::ledger::Ledger;
 use super::report::Summary;
@@ -10,8 +13,6 @@ use super::timing::Protocol;
 use super::{Cost, Outcome, Phase, Progress, StoreError, Trial, TuneErrorKind, recall};
 use crate::hash::Hash128;
 use crate::rules::SampleError;
-use std::time::Duration;
-use std::vec::Vec;
 
 /// The finals get at most one part in this many of a budget of time.
 const FINALS_SHARE: u32 = 4;

@@ -1,8 +1,9 @@
 //! The part of a tuner that does not depend on the type of its configs.
 
-use super::{Budget, Key, Progress, Store, Strategy};
 use std::boxed::Box;
 use std::time::{Duration, Instant};
+
+use super::{Budget, Key, Progress, Store, Strategy};
 
 const DEFAULT_BUDGET: Budget = Budget::evaluations(200);
 

@@ -1,8 +1,9 @@
 //! Hides the rule set and the closure from the rest of the tuner, which is then compiled only once.
 
+use std::string::{String, ToString};
+
 use super::{Outcome, Search, Trial};
 use crate::rules::{RuleSet, SampleError, Space};
-use std::string::{String, ToString};
 
 /// Up to this many points, valid or not, counting a space takes no time to speak of.
 const QUICK_TO_COUNT: u128 = 1 << 20;

@@ -1,12 +1,13 @@
 //! Prints a report.
 
-use super::finals::FINALISTS;
-use super::report::Summary;
-use super::{Cause, Cost, Evaluation, Reject};
 use std::fmt::{self, Formatter};
 use std::iter;
 use std::string::{String, ToString};
 use std::vec::Vec;
+
+use super::finals::FINALISTS;
+use super::report::Summary;
+use super::{Cause, Cost, Evaluation, Reject};
 
 /// How many configs, causes and damaged lines the short form lists.
 const SHORT_LIST: usize = 10;

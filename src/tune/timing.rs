@@ -1,7 +1,8 @@
 //! How one kernel is timed.
 
-use super::Cost;
 use std::time::Duration;
+
+use super::Cost;
 
 /// Long enough that reading the clock does not count, short enough to escape most preemption.
 const SHORTEST_BATCH: Duration = Duration::from_micros(100);

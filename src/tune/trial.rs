@@ -1,12 +1,13 @@
 //! What the user's closure works with.
 
-use super::timing::{Batch, Protocol};
-use super::{Cost, Outcome, Reject, Tolerance};
-use crate::xorwow::{Curand, Xorwow};
 use std::fmt;
 use std::hint::black_box;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
+
+use super::timing::{Batch, Protocol};
+use super::{Cost, Outcome, Reject, Tolerance};
+use crate::xorwow::{Curand, Xorwow};
 
 /// The means to feed, check and time one config. [`Tuner::run`](super::Tuner::run) hands it to your closure.
 ///

@@ -1,16 +1,17 @@
 //! The entry point.
 
+use std::boxed::Box;
+use std::fmt;
+use std::string::ToString;
+use std::time::Duration;
+use std::vec::Vec;
+
 use super::run::tune;
 use super::settings::Settings;
 use super::subject::{Typed, config_at};
 use super::{Budget, Cost, Key, Progress, Reject, Report, Search, Store, Strategy, Trial};
 use super::{TuneError, TuneErrorKind};
 use crate::rules::{RuleSet, Space};
-use std::boxed::Box;
-use std::fmt;
-use std::string::ToString;
-use std::time::Duration;
-use std::vec::Vec;
 
 /// Finds the cheapest valid config of a space. `C` is the type of the configs, which [`run`](Self::run) settles.
 ///

@@ -12,7 +12,6 @@ mod tile;
 
 use constune::RuleSet;
 use constune::xorwow::Xorwow;
-
 use kernel::{Product, Shape};
 use operands::Operands;
 use tile::Tile;

@@ -1,9 +1,10 @@
+use std::path::PathBuf;
+use std::{fs, io::Write};
+
 use constune::rules::Space;
 use constune::tune::{Cost, DamagedLine, Key, Reject, Report, Store, TuneError, Tuner};
 use constune::{RuleSet, Span};
 use serde_json::{Value, json};
-use std::path::PathBuf;
-use std::{fs, io::Write};
 
 /// The context is the greatest `n` that is valid.
 #[derive(RuleSet, Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,8 @@
 //! Torn and damaged lines, and what editors and `cat` do to a store.
 
-use crate::common::*;
 use constune::tune::Store;
+
+use crate::common::*;
 
 fn read(text: &str) -> Store {
     Store::from_text(text).unwrap()

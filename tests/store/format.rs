@@ -1,10 +1,11 @@
 //! Format 1 is frozen: every later release must read the fixture as these tests do. Never regenerate it.
 
-use crate::common::*;
 use constune::scalar::{DType, SpecialScalars};
 use constune::tensor::Shape;
 use constune::tune::{Cause, Cost, Key, Reject, Report, Store, Tolerance, Tuner};
 use constune::{RuleSet, Sequence};
+
+use crate::common::*;
 
 pub const FIXTURE: &str = include_str!("../data/store/format1.jsonl");
 

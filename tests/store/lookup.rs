@@ -1,10 +1,11 @@
 //! Looking winners up, and exporting them.
 
-use crate::common::*;
 use constune::scalar::DType;
 use constune::tensor::Shape;
 use constune::tune::{Cost, Key, Store, Tuner};
 use constune::{RuleSet, Span, rule_set};
+
+use crate::common::*;
 
 fn shaped(sizes: &[usize]) -> Key {
     key("k").shape(&Shape::new(DType::F32, sizes).unwrap())

@@ -1,10 +1,11 @@
 //! The reader and the config parser under seeded random edits.
 
-use crate::common::*;
-use crate::format::{FIXTURE, Tile};
 use constune::RuleSet;
 use constune::tune::{Store, StoreErrorKind};
 use fastrand::Rng;
+
+use crate::common::*;
+use crate::format::{FIXTURE, Tile};
 
 fn mutate(rng: &mut Rng, text: &str) -> Vec<u8> {
     const SPLINTERS: [&str; 10] = [

@@ -1,10 +1,12 @@
 //! Files that must be left alone, and writes that fail.
 
-use crate::common::*;
-use constune::RuleSet;
-use constune::tune::{Budget, Store, StoreErrorKind, TuneErrorKind, Tuner};
 use std::fs;
 use std::time::Duration;
+
+use constune::RuleSet;
+use constune::tune::{Budget, Store, StoreErrorKind, TuneErrorKind, Tuner};
+
+use crate::common::*;
 
 const NEWER: &str = "{\"constune\":2,\"something\":\"else\"}\n";
 

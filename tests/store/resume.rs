@@ -1,8 +1,9 @@
 //! Stored winners, killed runs, crashes, and tuning afresh.
 
-use crate::common::*;
 use constune::RuleSet;
 use constune::tune::{Budget, Cause, Cost, Reject, Report, Store};
+
+use crate::common::*;
 
 fn crashed(report: &Report<Knob>) -> Vec<u32> {
     let trials = report.trials();

@@ -1,10 +1,12 @@
 //! Several writers, and a file that changes under a store.
 
-use crate::common::*;
-use constune::tune::{Store, Tuner};
 use std::sync::mpsc;
 use std::time::Duration;
 use std::{fs, thread};
+
+use constune::tune::{Store, Tuner};
+
+use crate::common::*;
 
 const KEYS_EACH: usize = 3;
 

@@ -1,10 +1,12 @@
 //! Budgets, strategies, seeds and starting configs.
 
-use crate::common::*;
-use constune::tune::{Budget, Cost, Key, Strategy, TuneErrorKind, Tuner};
-use constune::{RuleSet, Span};
 use std::collections::HashSet;
 use std::time::Duration;
+
+use constune::tune::{Budget, Cost, Key, Strategy, TuneErrorKind, Tuner};
+use constune::{RuleSet, Span};
+
+use crate::common::*;
 
 #[test]
 fn a_budget_of_evaluations_counts_distinct_configs() {

@@ -1,9 +1,10 @@
 //! `Trial::check` and `Trial::rng`.
 
-use crate::common::*;
 use constune::RuleSet;
 use constune::tune::{Budget, Cause, Reject, Tolerance};
 use constune::xorwow::{Curand, Xorwow};
+
+use crate::common::*;
 
 fn check(actual: &[f32], expected: &[f64], absolute: f64, relative: f64) -> Result<(), Reject> {
     let mut result = None;

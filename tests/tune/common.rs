@@ -1,7 +1,8 @@
-use constune::tune::{Cost, Key, Reject, Report, Trial, Tuner};
-use constune::{RuleSet, Span};
 use std::cell::Cell;
 use std::time::Duration;
+
+use constune::tune::{Cost, Key, Reject, Report, Trial, Tuner};
+use constune::{RuleSet, Span};
 
 /// 30 valid configs.
 #[derive(RuleSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

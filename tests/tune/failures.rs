@@ -1,9 +1,11 @@
 //! A failure costs one config, and the error says why when it is all of them.
 
-use crate::common::*;
+use std::{error::Error, fmt};
+
 use constune::tune::{Cause, Cost, Key, Reject, Report, Store, TuneError, TuneErrorKind, Tuner};
 use constune::{RuleSet, Span};
-use std::{error::Error, fmt};
+
+use crate::common::*;
 
 static_assertions::assert_impl_all!(TuneError<Grid>: Error, Send, Sync);
 static_assertions::assert_impl_all!(Report<Grid>: Clone, Send, Sync);

@@ -1,8 +1,10 @@
 //! The finalists are timed again, in turns.
 
-use crate::common::*;
-use constune::tune::{Cost, Reject};
 use std::collections::{HashMap, HashSet};
+
+use constune::tune::{Cost, Reject};
+
+use crate::common::*;
 
 /// Counts the calls for each config.
 #[derive(Default)]

@@ -1,9 +1,10 @@
 //! What tells keys apart.
 
+use std::collections::HashSet;
+
 use constune::scalar::{DType, SpecialScalars};
 use constune::tensor::Shape;
 use constune::tune::Key;
-use std::collections::HashSet;
 
 fn shape(sizes: &[usize]) -> Shape {
     Shape::new(DType::F32, sizes).unwrap()

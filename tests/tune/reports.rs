@@ -1,8 +1,10 @@
 //! The progress callback and the report.
 
-use crate::common::*;
-use constune::tune::{Budget, Cost, Phase, Reject, Store};
 use std::time::Duration;
+
+use constune::tune::{Budget, Cost, Phase, Reject, Store};
+
+use crate::common::*;
 
 #[test]
 fn progress_follows_every_call() {

@@ -1,9 +1,11 @@
 //! `Trial::time` and `Trial::time_with_reset`.
 
-use crate::common::*;
-use constune::tune::{Budget, Cost, Trial, Tuner};
 use std::collections::HashMap;
 use std::time::Duration;
+
+use constune::tune::{Budget, Cost, Trial, Tuner};
+
+use crate::common::*;
 
 /// The cost of the search's one trial, in nanoseconds.
 fn time_once(tuner: Tuner<Grid>, mut time: impl FnMut(&mut Trial) -> Cost) -> f64 {

@@ -17,7 +17,6 @@ use std::time::Instant;
 use constune::RuleSet;
 use constune::xorwow::Xorwow;
 use constune_benches::{Target, fastest_ns, heading, row};
-
 use kernel::{Product, Shape};
 use operands::Operands;
 use tile::Tile;

@@ -13,7 +13,6 @@ use constune::tune::{Budget, Cost, Key, Search, Strategy, Tuner};
 use constune::xorwow::{Curand, Xorwow};
 use constune::{RuleSet, Sequence, Span, TwoPowersSpan, rule_set};
 use constune_benches::{Meter, Target, heading, peak_bytes, row};
-
 use real_spaces::{Convolution, Dedispersion, Gemm};
 
 #[global_allocator]

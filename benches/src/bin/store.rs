@@ -1,11 +1,5 @@
 //! The store: eight processes that write one file while some are killed, and the time to open and to look up.
 
-use constune::scalar::DType;
-use constune::tensor::Shape;
-use constune::tune::{Cost, Key, Phase, Store, Strategy, Tuner};
-use constune::{RuleSet, Span};
-use constune_benches::{Target, fastest_ns, heading, row};
-use serde_json::Value;
 use std::collections::HashMap;
 use std::hint::black_box;
 use std::io::{BufRead, BufReader};
@@ -14,6 +8,13 @@ use std::process::{Child, Command, Stdio};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{env, fs};
+
+use constune::scalar::DType;
+use constune::tensor::Shape;
+use constune::tune::{Cost, Key, Phase, Store, Strategy, Tuner};
+use constune::{RuleSet, Span};
+use constune_benches::{Target, fastest_ns, heading, row};
+use serde_json::Value;
 
 const WRITERS: usize = 8;
 const KEYS_PER_WRITER: usize = 40;

@@ -9,12 +9,11 @@ mod operators;
 mod parse_block;
 mod parse_derive;
 
+use parse_block::Block;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::ParseStream;
 use syn::{DeriveInput, Result};
-
-use parse_block::Block;
 
 pub fn derive(input: &DeriveInput) -> TokenStream {
     expand::rule_set(&parse_derive::model(input))

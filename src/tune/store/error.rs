@@ -1,11 +1,12 @@
 //! What can be wrong with a store.
 
-use super::Store;
-use super::record::FORMAT;
-use crate::tune::text::OneLine;
 use std::path::{Path, PathBuf};
 use std::string::String;
 use std::{error, fmt, io};
+
+use super::Store;
+use super::record::FORMAT;
+use crate::tune::text::OneLine;
 
 /// Why a [`Store`] could not be read or written.
 #[derive(Debug)]

@@ -1,11 +1,12 @@
 //! The file: locking it, following it as it grows, and appending to it.
 
-use super::StoreErrorKind;
-use super::reader::Contents;
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::vec::Vec;
+
+use super::StoreErrorKind;
+use super::reader::Contents;
 
 /// How many of the last bytes read must still be in place for the file to count as the same.
 const TAIL_BYTES: u64 = 1024;

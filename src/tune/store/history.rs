@@ -1,12 +1,13 @@
 //! What the records of one key, taken in order, say about it.
 
-use super::presence;
-use super::record::{Event, Winner};
-use crate::tune::Outcome;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::string::String;
 use std::vec::Vec;
+
+use super::presence;
+use super::record::{Event, Winner};
+use crate::tune::Outcome;
 
 /// The runs that must die in a config before it is skipped.
 const DEATHS: usize = 2;

@@ -1,12 +1,13 @@
 //! Finds the history of a key, or of the keys near it.
 
+use std::collections::BTreeMap;
+use std::string::String;
+use std::vec::Vec;
+
 use super::StoredKey;
 use super::history::History;
 use super::key::{Family, Sizes};
 use super::record::{Event, Record, Winner};
-use std::collections::BTreeMap;
-use std::string::String;
-use std::vec::Vec;
 
 #[derive(Debug, Default)]
 pub(super) struct Index {

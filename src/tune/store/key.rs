@@ -1,8 +1,9 @@
 //! A key as the store spells it.
 
-use serde::{Deserialize, Serialize};
 use std::string::String;
 use std::vec::Vec;
+
+use serde::{Deserialize, Serialize};
 
 /// Each part has a JSON field of its own, so no user's text can pass for another part.
 ///

@@ -10,24 +10,25 @@ mod presence;
 mod reader;
 mod record;
 
-pub use error::{DamagedLine, StoreError, StoreErrorKind};
-pub(super) use history::{History, Trials};
-pub(super) use journal::Journal;
-pub(super) use key::{Argument, StoredKey};
-pub(super) use record::{Baseline, Event, Winner};
-
-use super::Key;
-use super::subject::parse_valid;
-use crate::rules::{RuleSet, Space};
-use file::{Locked, Mirror};
-use index::Index;
-use reader::Contents;
-use record::Record;
 use std::fmt;
 use std::path::{self, Path};
 use std::string::String;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::vec::Vec;
+
+pub use error::{DamagedLine, StoreError, StoreErrorKind};
+use file::{Locked, Mirror};
+pub(super) use history::{History, Trials};
+use index::Index;
+pub(super) use journal::Journal;
+pub(super) use key::{Argument, StoredKey};
+use reader::Contents;
+use record::Record;
+pub(super) use record::{Baseline, Event, Winner};
+
+use super::Key;
+use super::subject::parse_valid;
+use crate::rules::{RuleSet, Space};
 
 /// Trials and winners, kept in a JSON Lines file that many threads and processes may share.
 ///

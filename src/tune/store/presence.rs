@@ -3,13 +3,14 @@
 //! In the store the two look alike. So a run keeps an empty file locked in the temporary directory, and the system
 //! lifts the lock when the process ends. A run whose file cannot be made or seen counts as dead.
 
-use crate::hash::data_hash;
 use std::fs::{self, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::string::String;
 use std::time::SystemTime;
 use std::{env, format, process};
+
+use crate::hash::data_hash;
 
 /// Shows that a run is alive, until it is dropped.
 #[derive(Debug)]

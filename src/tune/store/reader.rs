@@ -1,12 +1,13 @@
 //! From bytes to records, past whatever damage lies between them.
 
-use super::index::Index;
-use super::record::{Record, Unreadable};
-use super::{DamagedLine, Store, StoreErrorKind};
 use std::format;
 use std::io::{BufRead, Read};
 use std::string::String;
 use std::vec::Vec;
+
+use super::index::Index;
+use super::record::{Record, Unreadable};
+use super::{DamagedLine, Store, StoreErrorKind};
 
 /// How every record begins. It cannot occur in a JSON string, whose quotes are escaped.
 const OPENING: &[u8] = br#"{"constune":"#;

@@ -1,11 +1,13 @@
 //! One record and its JSON. The format is frozen: see `docs/store.md`.
 
-use super::StoredKey;
-use crate::tune::{Cause, Cost, Outcome, Reject};
-use serde::{Deserialize, Serialize};
 use std::format;
 use std::string::{String, ToString};
 use std::vec::Vec;
+
+use serde::{Deserialize, Serialize};
+
+use super::StoredKey;
+use crate::tune::{Cause, Cost, Outcome, Reject};
 
 /// The version of the format that this release writes, and the newest that it reads.
 pub(super) const FORMAT: u64 = 1;
