@@ -49,6 +49,9 @@ impl<V: Vendor> Xorwow<V> {
     }
 }
 
+/// The length from which five words at a time earn back the call.
+const SHORTEST_BY_FIVES: usize = 16;
+
 /// The lengths from which a kernel earns back the jumps that set up its lanes, with and without a
 /// carry-less multiply.
 const SHORTEST: usize = 1536;
@@ -65,8 +68,10 @@ const HAS_VECTORS: bool = cfg!(any(
 /// Sets each of `values` from the next word.
 #[inline]
 pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
-    if values.len() < SHORTEST {
-        scalar::fill_inline(engine, values, format);
+    if values.len() < SHORTEST_BY_FIVES {
+        scalar::fill_singly(engine, values, format);
+    } else if values.len() < SHORTEST {
+        scalar::fill(engine, values, format);
     } else {
         dispatch(engine, values, format);
     }

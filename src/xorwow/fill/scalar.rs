@@ -5,8 +5,10 @@ use crate::xorwow::engine::{Engine, INCREMENT};
 use crate::xorwow::linear::{WORDS, renew};
 
 /// Sets each of `values` from the next word. Five at a time spares shifting the state along.
-#[inline(always)]
-pub(super) fn fill_inline<F: Format>(engine: &mut Engine, mut values: &mut [F::Value], format: F) {
+///
+/// Inlined into a kernel, LLVM would hold its state in a vector, to its cost.
+#[inline(never)]
+pub(super) fn fill<F: Format>(engine: &mut Engine, mut values: &mut [F::Value], format: F) {
     let mut local = *engine;
     if values.len() > WORDS
         && let Some(first) = values.split_off_first_mut()
@@ -22,14 +24,14 @@ pub(super) fn fill_inline<F: Format>(engine: &mut Engine, mut values: &mut [F::V
         }
         local = Engine::new(x, d);
     }
-    for value in values {
-        *value = format.value(local.next());
-    }
+    fill_singly(&mut local, values, format);
     *engine = local;
 }
 
-/// [`fill_inline`] for the kernels, within which LLVM would hold its state in a vector, to its cost.
-#[inline(never)]
-pub(super) fn fill<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
-    fill_inline(engine, values, format);
+/// The plain loop, which nothing beats on a few values.
+#[inline(always)]
+pub(super) fn fill_singly<F: Format>(engine: &mut Engine, values: &mut [F::Value], format: F) {
+    for value in values {
+        *value = format.value(engine.next());
+    }
 }
