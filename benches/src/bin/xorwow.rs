@@ -234,7 +234,7 @@ fn fills_of_every_length() {
     heading("fill_u32 by length: times as fast as the scalar loop");
     // Each length at which the method changes, and the one before it, are among these.
     for len in [
-        1, 2, 3, 4, 5, 6, 8, 16, 32, 64, 256, 1024, 1535, 1536, 2048, 4096, 16_384, 65_536,
+        1, 2, 4, 8, 15, 16, 20, 32, 64, 256, 1024, 1535, 1536, 2048, 4096, 16_384, 65_536,
     ] {
         let [ours, scalar] =
             bulk_and_scalar_ns(len, ROUNDS, Generator::fill_u32, Generator::next_u32);
@@ -296,7 +296,16 @@ fn tables_evaluated_unasked() {
     const TRAP: &str = "a table was evaluated";
     let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let scratch = Scratch::new(&[]);
-    for part in ["Cargo.toml", "src", "macros", "benches", "examples"] {
+    // Cargo reads every member of the workspace, though it builds only the library.
+    for part in [
+        "Cargo.toml",
+        "src",
+        "macros",
+        "benches",
+        "examples",
+        "tests/downstream",
+        ".ci",
+    ] {
         copy(&workspace.join(part), &scratch.path().join(part));
     }
     let source =

@@ -22,6 +22,7 @@ struct Figures {
     for_each: f64,
     for_loop: f64,
     list: f64,
+    list_by_loops: f64,
     count: f64,
     sample: f64,
     heap_bytes: usize,
@@ -32,6 +33,7 @@ fn measure<R: RuleSet>(
     name: &'static str,
     context: &R::Context,
     loops: impl Fn(&R::Context),
+    list_by_loops: impl Fn() -> Vec<R::Config>,
 ) -> Figures {
     let space = || R::space(black_box(context));
     let mut for_each = || space().iter().for_each(consume);
@@ -58,13 +60,22 @@ fn measure<R: RuleSet>(
         ],
     );
     let mut list = || consume(space().iter().collect::<Vec<_>>());
-    let [list, count, sample] = fastest_ns(ROUNDS / 3, [&mut list, &mut count, &mut sample]);
+    let [list, list_by_loops, count, sample] = fastest_ns(
+        ROUNDS / 3,
+        [
+            &mut list,
+            &mut || consume(list_by_loops()),
+            &mut count,
+            &mut sample,
+        ],
+    );
     Figures {
         name,
         loops,
         for_each,
         for_loop,
         list,
+        list_by_loops,
         count,
         sample,
         heap_bytes,
@@ -77,10 +88,13 @@ fn consume<T>(value: T) {
 
 macro_rules! measure {
     ($($name:ident: $rule_set:ty, $context:expr;)*) => {[$({
-        let mut by_hand = Vec::new();
-        loops::$name(&$context, |config| by_hand.push(config));
-        assert!(<$rule_set>::space(&$context).iter().eq(by_hand), "the loops of {} differ", stringify!($name));
-        measure::<$rule_set>(stringify!($name), &$context, |context| loops::$name(context, consume))
+        let list = || {
+            let mut configs = Vec::new();
+            loops::$name(black_box(&$context), |config| configs.push(config));
+            configs
+        };
+        assert!(<$rule_set>::space(&$context).iter().eq(list()), "the loops of {} differ", stringify!($name));
+        measure::<$rule_set>(stringify!($name), &$context, |context| loops::$name(context, consume), list)
     }),*]};
 }
 
@@ -113,6 +127,16 @@ fn main() {
         Target::AtMost(0.0),
         "",
     );
+
+    heading("listing: time over that of hand-hoisted loops");
+    for space in &spaces {
+        row(
+            space.name,
+            space.list / space.list_by_loops,
+            Target::None,
+            "",
+        );
+    }
 
     let peers = peer_rows("spaces").unwrap_or_default();
     heading("listing: speed over Kernel Tuner's");
