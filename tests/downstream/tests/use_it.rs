@@ -72,3 +72,13 @@ fn sequences_hashes_and_random_numbers() {
     );
     assert_eq!(constune_downstream::first_word(0), 3_179_217_846);
 }
+
+/// Tested by itself, this crate gets constune without `std`, where jumps and fills take other paths.
+#[test]
+fn jumps_and_fills() {
+    let mut rng = tuning::Xorwow::<tuning::xorwow::Curand>::new(0, u64::MAX, u64::MAX);
+    let mut words = vec![0; 20_000];
+    rng.clone().fill_u32(&mut words);
+    assert_eq!(words[0], 0x6e1d_d14b);
+    assert!(words.iter().all(|&word| word == rng.next_u32()));
+}
