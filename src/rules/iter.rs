@@ -64,6 +64,19 @@ pub(super) fn advance_by_plan<R: RuleSet>(cursor: &mut Cursor<R>, context: &R::C
     cursor.progress == Progress::Running
 }
 
+pub(super) fn fold_by_plan<R: RuleSet, B>(
+    context: &R::Context,
+    init: B,
+    f: impl FnMut(B, R::Config) -> B,
+) -> B {
+    // Not `Iter::new`: the iterator that is being folded has already looked for an empty space.
+    Iter::<R> {
+        context,
+        cursor: Cursor::new(),
+    }
+    .fold_by_steps(init, f)
+}
+
 /// Nested loops find that an inner field has no valid value only by trying every outer point. Beyond
 /// this many, that would look like a hang.
 const MOST_POINTS_TO_WALK_BLINDLY: u128 = 1 << 32;
@@ -97,7 +110,7 @@ impl<'a, R: RuleSet> Iter<'a, R> {
         }
     }
 
-    pub(super) fn fold_by_steps<B>(self, mut state: B, mut f: impl FnMut(B, R::Config) -> B) -> B {
+    fn fold_by_steps<B>(self, mut state: B, mut f: impl FnMut(B, R::Config) -> B) -> B {
         for config in self {
             state = f(state, config);
         }

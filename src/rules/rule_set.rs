@@ -190,6 +190,6 @@ pub trait RuleSet: Sized {
 
     #[doc(hidden)]
     fn __fold<B>(context: &Self::Context, init: B, f: impl FnMut(B, Self::Config) -> B) -> B {
-        Self::space(context).iter().fold_by_steps(init, f)
+        iter::fold_by_plan::<Self, B>(context, init, f)
     }
 }
