@@ -101,6 +101,11 @@ impl Model {
     }
 }
 
+/// The error for a field that is given a second rule.
+pub fn two_rules(field: impl std::fmt::Display) -> String {
+    format!("field `{field}` has two rules; to use the values of both, write `Join<A, B>`")
+}
+
 /// Finds the lifetimes in a type, and makes them `'static` for the stand-in impl.
 struct Borrows(bool);
 

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Error, Expr, Result, Token, Type, Visibility, braced};
 
-use super::model::{Model, Rest, Rule};
+use super::model::{Model, Rest, Rule, two_rules};
 use crate::field_path::FieldPath;
 use crate::options::Options;
 use crate::tokens::Errors;
@@ -212,10 +212,7 @@ impl Block {
                 model.errors.add(attribute, message);
             }
             if model.rules.iter().any(|rule| rule.path == path) {
-                let message = format!(
-                    "field `{path}` has two rules; to use the values of both, write `Join<A, B>`"
-                );
-                model.errors.add(&path, message);
+                model.errors.add(&path, two_rules(&path));
             }
             model.rules.push(Rule {
                 path,

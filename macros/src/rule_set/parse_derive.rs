@@ -5,7 +5,7 @@ use quote::quote;
 use syn::parse::ParseStream;
 use syn::{Attribute, Data, DataStruct, DeriveInput, Error, Field, Fields, Meta, Result, Type};
 
-use super::model::{Model, Rest, Rule};
+use super::model::{Model, Rest, Rule, two_rules};
 use crate::field_path::FieldPath;
 
 enum Marking {
@@ -86,12 +86,7 @@ fn marking(field: &Field, name: &Ident) -> Result<Marking> {
         .filter(|attribute| attribute.path().is_ident("rule"));
     match (rules.next(), rules.next()) {
         (Some(rule), None) => parse_rule(rule),
-        (_, Some(second)) => {
-            let message = format!(
-                "field `{name}` has two rules; to use the values of both, write `Join<A, B>`"
-            );
-            Err(Error::new_spanned(second, message))
-        }
+        (_, Some(second)) => Err(Error::new_spanned(second, two_rules(name))),
         (None, _) => {
             let message = format!(
                 "field `{name}` has no rule; add a sequence such as `#[rule(Span<1, 8>)]`, \
