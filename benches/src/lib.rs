@@ -9,5 +9,5 @@ mod timing;
 pub use memory::{Meter, peak_bytes};
 pub use peer::{peer_rows, peer_times};
 pub use scratch::Scratch;
-pub use table::{Target, heading, row};
+pub use table::{Target, heading, row, speedup};
 pub use timing::{fastest_ns, median_ns};

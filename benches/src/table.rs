@@ -26,3 +26,16 @@ pub fn row(what: &str, figure: f64, target: Target, detail: &str) {
     };
     println!("{what:<56} {figure:>11.3}  {verdict:<18} {detail}");
 }
+
+/// Prints how many times as fast we are, given both times in nanoseconds; with no peer, our time.
+pub fn speedup(what: &str, ours: f64, theirs: Option<f64>, target: Target) {
+    match theirs {
+        Some(theirs) => row(
+            what,
+            theirs / ours,
+            target,
+            &format!("{ours:.2} ns against {theirs:.2} ns"),
+        ),
+        None => row(what, ours, Target::None, "ns, with no peer"),
+    }
+}

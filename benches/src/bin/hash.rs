@@ -7,7 +7,7 @@ use constune::hash::data_hash;
 use constune::tensor::TensorView;
 use constune::{LazyHash, mhash};
 use constune_benches::{
-    Meter, Target, fastest_ns, heading, median_ns, peak_bytes, peer_times, row,
+    Meter, Target, fastest_ns, heading, median_ns, peak_bytes, peer_times, row, speedup,
 };
 
 #[global_allocator]
@@ -60,13 +60,12 @@ fn beside_libtorch() {
         }
     }
     for ((name, label, least), ours) in CASES.into_iter().zip(ours) {
-        match theirs.get(name) {
-            Some(theirs) => {
-                let detail = format!("{ours:.2} ns against {theirs:.2} ns");
-                row(label, theirs / ours, Target::AtLeast(least), &detail);
-            }
-            None => row(&format!("{label}, ns"), ours, Target::None, "no peer"),
-        }
+        speedup(
+            label,
+            ours,
+            theirs.get(name).copied(),
+            Target::AtLeast(least),
+        );
     }
 }
 

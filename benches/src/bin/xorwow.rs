@@ -9,7 +9,7 @@ use std::hint::black_box;
 use std::path::Path;
 
 use constune::xorwow::{Curand, CurandHost, Xorwow};
-use constune_benches::{Scratch, Target, fastest_ns, heading, peer_times, row};
+use constune_benches::{Scratch, Target, fastest_ns, heading, peer_times, row, speedup};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -45,18 +45,6 @@ fn main() {
 fn inputs() -> impl FnMut() -> u64 {
     let mut source = rand_xoshiro::SplitMix64::seed_from_u64(0);
     move || source.next_u64()
-}
-
-fn speedup(what: &str, ours: f64, theirs: Option<f64>, target: Target) {
-    match theirs {
-        Some(theirs) => row(
-            what,
-            theirs / ours,
-            target,
-            &format!("{ours:.2} ns against {theirs:.2} ns"),
-        ),
-        None => row(what, ours, Target::None, "ns, with no peer"),
-    }
 }
 
 fn seeding(curand: &Times) {
